@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.25)
+project(Nanscope VERSION 0.1.0 LANGUAGES C CXX)
+
+option(NANSCOPE_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# The hot code runs on the device, so -O3 on the host buys only compile time.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Without contraction a scene's starting state has the same bits whatever the host's instruction set.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+# GCC 12 reports these two inside the standard library's own string and variant code.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+include_directories("${PROJECT_SOURCE_DIR}")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(glm REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets PrintSupport)
+find_package(QCustomPlotQt6 REQUIRED)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_library(EDLIB edlib REQUIRED)
+find_path(RANDOM123_INCLUDE Random123/philox.h REQUIRED)
+
+include(cmake/EmbedFiles.cmake)
+
+# One target per layer: every source file in FOLDER.
+function(nanscope_layer target folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+  add_library(${target} STATIC ${sources})
+  target_link_libraries(${target} ${ARGN})
+endfunction()
+
+add_subdirectory(sim)
+add_subdirectory(render)
+add_subdirectory(app)
+
+if(NANSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

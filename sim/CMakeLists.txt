@@ -1,0 +1,12 @@
+nanscope_layer(nanscope_core core PUBLIC fmt::fmt glm::glm PRIVATE PkgConfig::xxhash ${EDLIB})
+target_include_directories(nanscope_core SYSTEM PRIVATE "${RANDOM123_INCLUDE}")
+nanscope_embed(nanscope_core FROM "${PROJECT_SOURCE_DIR}" "kernels/*" "resources/*")
+
+nanscope_layer(nanscope_io io PUBLIC nanscope_core PRIVATE tomlplusplus::tomlplusplus)
+
+nanscope_layer(nanscope_device device PUBLIC nanscope_core OpenCL::OpenCL PRIVATE spdlog::spdlog)
+target_compile_definitions(nanscope_device PUBLIC CL_TARGET_OPENCL_VERSION=120)
+
+nanscope_layer(nanscope_models models PUBLIC nanscope_core)
+
+nanscope_layer(nanscope_engine engine PUBLIC nanscope_device nanscope_models)

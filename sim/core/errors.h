@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace nanscope {
+
+/// A place in a user's file. An empty file means the command line or the window; line 0 means the whole file.
+struct Location {
+    std::string file;
+    int line = 0;
+
+    bool operator==(const Location&) const = default;
+};
+
+/// The user's input or usage is wrong: exit status 2.
+class InputError : public std::runtime_error {
+public:
+    explicit InputError(const std::string& cause, Location where = {})
+        : std::runtime_error(cause), where_(std::move(where)) {}
+
+    const Location& where() const { return where_; }
+
+private:
+    Location where_;
+};
+
+/// The machine failed (no device, a full disk): exit status 1.
+class MachineError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// "file:line: cause", with as much of the place as is known.
+std::string describe(const std::exception& error);
+
+} // namespace nanscope

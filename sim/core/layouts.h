@@ -1,0 +1,34 @@
+#pragma once
+
+#include "sim/core/box.h"
+#include "sim/core/particles.h"
+
+#include <span>
+
+namespace nanscope {
+
+/// The particles [first, first + count), and the part of the box that they are to fill.
+struct Placement {
+    std::size_t first = 0;
+    std::size_t count = 0;
+    Vec3 lo{0};
+    Vec3 hi{0};
+};
+
+enum class Lattice { Grid, Fcc, Sheet };
+
+/// Sets the positions to lattice sites, x running fastest, then y, then z; spare sites are spread evenly.
+/// False when the particles would overlap each other or a wall.
+bool place_on_lattice(Particles& particles, const Box& box, const Placement& placement, Lattice lattice);
+
+/// Sets the positions at random, clear of the walls, of each other and of the `obstacles`.
+/// False when there is no room.
+bool place_at_random(Particles& particles, const Box& box, const Placement& placement,
+                     std::span<const Placement> obstacles, std::uint64_t seed);
+
+/// Gives the particles Maxwell velocities with no net momentum, whose kinetic energy is exactly
+/// `temperature / 2` for each of the `degrees_of_freedom`.
+void draw_thermal_velocities(Particles& particles, const Placement& placement, double temperature,
+                             double degrees_of_freedom, std::uint64_t seed);
+
+} // namespace nanscope

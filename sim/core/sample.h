@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace nanscope {
+
+/// What the watch measured at one step.
+struct Sample {
+    std::int64_t step = 0;
+    double time = 0;
+    double speed_limit = 0; ///< infinite when there is none
+    double rms_speed = 0;   ///< weighted by mass
+
+    double max_speed = 0;
+    double non_finite = 0; ///< how many particles hold a NaN or Inf
+    double kinetic_energy = 0;
+    double potential_energy = 0;
+    double total_energy = 0;
+    double temperature = 0;
+    double pressure = 0;
+    double virial = 0; ///< the sum of r·f over pairs
+
+    bool operator==(const Sample&) const = default;
+};
+
+/// A measured field of a Sample, under its name in JSON and CSV.
+struct Observable {
+    std::string_view name;
+    double Sample::*field;
+};
+
+inline constexpr std::array<Observable, 8> observables{{
+    {"max_speed", &Sample::max_speed},
+    {"non_finite", &Sample::non_finite},
+    {"kinetic_energy", &Sample::kinetic_energy},
+    {"potential_energy", &Sample::potential_energy},
+    {"total_energy", &Sample::total_energy},
+    {"temperature", &Sample::temperature},
+    {"pressure", &Sample::pressure},
+    {"virial", &Sample::virial},
+}};
+
+} // namespace nanscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/core/sample.h"
+
+#include <deque>
+#include <vector>
+
+namespace nanscope {
+
+struct PlotPoint {
+    std::int64_t step = 0;
+    double value = 0;
+
+    bool operator==(const PlotPoint&) const = default;
+};
+
+/// A whole run's samples in bounded memory. The latest steps are kept as they are; older ones are thinned to the
+/// lowest and highest value in each stretch, so that no spike is lost.
+class SampleHistory {
+public:
+    static constexpr std::size_t recent_capacity = 2000;
+    static constexpr std::size_t stretch_capacity = 1024;
+
+    void add(const Sample& sample);
+
+    bool empty() const { return recent_.empty(); }
+    std::int64_t first_recent_step() const { return recent_.front().step; }
+    std::int64_t last_step() const { return recent_.back().step; }
+
+    /// One field's points from a step onwards, in order. NaN counts as higher than any number.
+    std::vector<PlotPoint> points(double Sample::*field, std::int64_t from_step = 0) const;
+
+private:
+    struct Extremes {
+        PlotPoint lowest;
+        PlotPoint highest;
+    };
+    static constexpr std::size_t field_count = observables.size() + 1; // and the speed limit
+    using Stretch = std::array<Extremes, field_count>;
+
+    static void merge(Stretch& into, const Stretch& later);
+    void thin(const Sample& sample);
+
+    std::deque<Sample> recent_;
+    std::vector<Stretch> stretches_;
+    std::int64_t stretch_length_ = 1;
+    std::int64_t thinned_ = 0;
+};
+
+} // namespace nanscope

@@ -1,0 +1,84 @@
+#include "sim/core/schema.h"
+
+#include "sim/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace nanscope {
+namespace {
+
+using Parts = std::vector<std::string_view>;
+
+bool is_group_number(std::string_view part) {
+    const std::optional<std::int64_t> number = parse_integer(part);
+    return number && *number >= 0 && std::to_string(*number) == part;
+}
+
+bool starts_pattern(const Parts& key, const Parts& pattern) {
+    return key.size() <= pattern.size() &&
+           std::equal(key.begin(), key.end(), pattern.begin(), [](std::string_view part, std::string_view wanted) {
+               return wanted == "#" ? is_group_number(part) : wanted == "*" || part == wanted;
+           });
+}
+
+/// The first `length` parts of a pattern as a key, with its wildcards taken from what the user wrote.
+std::string spelled_like(const Parts& pattern, std::size_t length, const Parts& key) {
+    Texts parts;
+    for (std::size_t i = 0; i < length; ++i) {
+        const std::string_view written = i < key.size() ? key[i] : "name";
+        if (pattern[i] == "#")
+            parts.emplace_back(is_group_number(written) ? written : "0");
+        else
+            parts.emplace_back(pattern[i] == "*" ? written : pattern[i]);
+    }
+    return join(parts, ".");
+}
+
+} // namespace
+
+const Parameter* Schema::find(std::string_view key) const {
+    const Parts parts = split(key, ".");
+    if (std::ranges::count(key, '.') + 1 != std::ssize(parts))
+        return nullptr;
+    for (const Section& section : sections_)
+        for (const Parameter& parameter : section.parameters) {
+            if (parameter.key[0] != key[0])
+                continue;
+            const Parts pattern = split(parameter.key, ".");
+            if (pattern.size() == parts.size() && starts_pattern(parts, pattern))
+                return &parameter;
+        }
+    return nullptr;
+}
+
+bool Schema::is_table(std::string_view key) const {
+    const Parts parts = split(key, ".");
+    for (const Section& section : sections_)
+        for (const Parameter& parameter : section.parameters) {
+            const Parts pattern = split(parameter.key, ".");
+            if (!parts.empty() && pattern.size() > parts.size() && starts_pattern(parts, pattern))
+                return true;
+        }
+    return false;
+}
+
+InputError Schema::unknown_key(std::string_view key, const Location& where) const {
+    const Parts parts = split(key, ".");
+    Texts candidates;
+    Texts misplaced; // the right name in the wrong table
+    for (const Section& section : sections_)
+        for (const Parameter& parameter : section.parameters) {
+            const Parts pattern = split(parameter.key, ".");
+            candidates.push_back(spelled_like(pattern, pattern.size(), parts));
+            if (!parts.empty() && pattern.back() == parts.back())
+                misplaced.push_back(candidates.back());
+            if (pattern.size() > 1)
+                candidates.push_back(spelled_like(pattern, 1, parts));
+        }
+    const std::string nearest = nearest_word(key, misplaced.empty() ? candidates : misplaced);
+    return InputError(fmt::format("unknown key {}; did you mean '{}'?", in_quotes(key), nearest), where);
+}
+
+} // namespace nanscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "sim/core/parameter.h"
+
+#include <string_view>
+
+namespace nanscope {
+
+/// A table of a scene file.
+struct Section {
+    std::string key; ///< empty for the keys at the top of the file
+    std::string title;
+    bool optional = false; ///< its keys apply only to scenes that have the table
+    std::vector<Parameter> parameters;
+};
+
+/// Every key that a scene may hold.
+class Schema {
+public:
+    explicit Schema(std::vector<Section> sections) : sections_(std::move(sections)) {}
+
+    const std::vector<Section>& sections() const { return sections_; }
+    const Parameter* find(std::string_view key) const;
+
+    /// Whether keys may stand below this one.
+    bool is_table(std::string_view key) const;
+
+    /// An error that suggests the nearest known key.
+    InputError unknown_key(std::string_view key, const Location& where) const;
+
+private:
+    std::vector<Section> sections_;
+};
+
+/// The keys that do not belong to a model: the run, the box, the particles, the watch and the view.
+std::vector<Section> general_sections();
+
+} // namespace nanscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/core/box.h"
+#include "sim/core/particles.h"
+#include "sim/core/scene.h"
+
+namespace nanscope {
+
+/// Everything that a run starts from.
+struct Setup {
+    Scene scene;
+    Box box;
+    Particles particles;
+    Texts warnings;
+};
+
+/// 3N - 3 where momentum is conserved, else 3N.
+double degrees_of_freedom(const Scene& scene, const Box& box, std::size_t count);
+
+/// The first watched key that holds a NaN or Inf, other than a particle's own values; empty when there is none.
+std::string non_finite_parameter(const Scene& scene);
+
+} // namespace nanscope

@@ -1,0 +1,36 @@
+#include "sim/device/buffer.h"
+
+#include "sim/core/errors.h"
+#include "sim/core/text.h"
+#include "sim/device/context.h"
+#include "sim/device/opencl.h"
+
+#include <fmt/core.h>
+
+namespace nanscope {
+
+Buffer::Buffer(const Context& context, std::string name, std::size_t bytes) : name_(std::move(name)), bytes_(bytes) {
+    const Device& device = context.device();
+    if (bytes > device.largest_buffer)
+        throw MachineError(fmt::format("the buffer '{}' needs {}, but the largest that {} allows is {}", name_,
+                                       byte_size(static_cast<double>(bytes)), device.name,
+                                       byte_size(static_cast<double>(device.largest_buffer))));
+    cl_int status = CL_SUCCESS;
+    // OpenCL has no empty buffers.
+    buffer_ = std::make_shared<cl::Buffer>(context.handle(), CL_MEM_READ_WRITE, std::max<std::size_t>(bytes, 128),
+                                           nullptr, &status);
+    check(status, "allocating", name_);
+}
+
+Buffer Buffer::from_gl(const Context& context, std::string name, unsigned gl_buffer, std::size_t bytes) {
+    Buffer shared;
+    shared.name_ = std::move(name);
+    shared.bytes_ = bytes;
+    cl_int status = CL_SUCCESS;
+    shared.buffer_ =
+        std::make_shared<cl::Buffer>(cl::BufferGL(context.handle(), CL_MEM_READ_WRITE, gl_buffer, &status));
+    check(status, "sharing", shared.name_);
+    return shared;
+}
+
+} // namespace nanscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace nanscope {
+
+struct Device {
+    int index = 0; ///< as `nanscope devices` lists it
+    cl_platform_id platform_id = nullptr;
+    cl_device_id id = nullptr;
+
+    std::string name;
+    std::string type; ///< "gpu", "cpu" or "other"
+    std::string platform;
+    std::string vendor;
+    std::string driver;
+    std::string version;
+    std::string extensions;
+    std::uint64_t memory = 0;
+    std::uint64_t largest_buffer = 0;
+    std::uint64_t local_memory = 0;
+    std::size_t largest_group = 0;
+    unsigned compute_units = 0;
+    unsigned megahertz = 0;
+    bool shares_host_memory = false;
+    bool has_double = false;
+
+    bool is_cpu() const { return type == "cpu"; }
+};
+
+/// Every usable device of every platform. Throws a MachineError that says what to install when there is none.
+const std::vector<Device>& all_devices();
+
+/// The device that --device names: an index, part of a name, "cpu" or "gpu". An empty wish means the best GPU.
+const Device& choose_device(const std::vector<Device>& devices, const std::string& wish);
+
+} // namespace nanscope

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "sim/core/fault.h"
+#include "sim/core/sample.h"
+#include "sim/core/setup.h"
+
+#include <memory>
+
+namespace nanscope {
+
+class Buffer;
+class Context;
+struct BatchReport;
+struct Device;
+
+/// A parameter set during a run, with effect from the step after `step`.
+struct Change {
+    std::int64_t step = 0;
+    Setting setting;
+};
+
+/// One run on one device, for one thread at a time. Its state is a function of the setup, the changes, the device and
+/// the build; how the steps are divided between calls, and whatever is read in between, makes no difference.
+class Engine {
+public:
+    /// Measures step 0, which may already be a fault.
+    Engine(std::shared_ptr<Context> context, Setup setup);
+    ~Engine();
+
+    /// Takes this many steps, or stops at the first bad one. Returns a sample for each step taken.
+    std::vector<Sample> advance(std::int64_t steps);
+
+    /// Sets a live or view parameter, and measures the current step again. An InputError leaves the run as it was.
+    /// A speed-limit fault ends once the limit no longer holds anyone back; other faults stay.
+    void change(const Setting& setting);
+
+    const Scene& scene() const { return setup_.scene; }
+    const Box& box() const { return setup_.box; }
+    const Texts& warnings() const { return setup_.warnings; }
+    std::size_t count() const { return setup_.particles.ids.size(); }
+    const std::shared_ptr<Context>& context() const { return context_; }
+    const Device& device() const;
+
+    const Sample& sample() const { return sample_; }
+    std::int64_t step() const { return sample_.step; }
+    const std::optional<Fault>& fault() const { return fault_; }
+    const std::vector<Change>& changes() const { return changes_; }
+
+    /// The current state, copied to the host.
+    Particles particles() const;
+    /// Fills a buffer with one FrameParticle per particle, without the host seeing any, and waits.
+    void write_frame(const Buffer& frame);
+    /// Bytes that have crossed between this run and the host.
+    std::uint64_t host_traffic() const;
+
+private:
+    struct OnDevice;
+
+    void measure_current_step();
+    void take_in(const BatchReport& report, std::int64_t first_step, std::vector<Sample>& samples);
+    double time_at(std::int64_t step) const;
+
+    std::shared_ptr<Context> context_;
+    Setup setup_; ///< of its particles only ids and species are kept
+    std::unique_ptr<OnDevice> on_device_;
+    double total_mass_ = 0;
+    Sample sample_;
+    std::optional<Fault> fault_;
+    std::vector<Change> changes_;
+
+    /// What follows from the parameters, and holds since the last change.
+    struct Epoch {
+        std::int64_t step = 0;
+        double time = 0;
+        double dt = 0;
+        double speed_limit = 0;
+        double degrees_of_freedom = 0;
+    } epoch_;
+};
+
+} // namespace nanscope

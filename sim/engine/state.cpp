@@ -1,0 +1,103 @@
+#include "sim/engine/state.h"
+
+#include "sim/device/source.h"
+#include "sim/models/models.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <numeric>
+
+namespace nanscope {
+namespace {
+
+/// Particles cross in pieces of this many, to bound the host's temporary memory.
+constexpr std::size_t piece = std::size_t{1} << 20;
+
+void upload(const State& state, const Buffer& field, const Vectors& xyz, const Numbers& w) {
+    for (std::size_t first = 0; first < xyz.size(); first += piece) {
+        Numbers values;
+        for (std::size_t i = first; i < std::min(first + piece, xyz.size()); ++i)
+            values.insert(values.end(), {xyz[i].x, xyz[i].y, xyz[i].z, w[i]});
+        write_reals(state.queue(), field, state.precision(), values, 4 * first);
+    }
+}
+
+void download_field(const State& state, const Buffer& field, const std::vector<cl_uint>& indices, Vectors& xyz,
+                    Numbers* w) {
+    xyz.resize(indices.size());
+    if (w)
+        w->resize(indices.size());
+    for (std::size_t first = 0; first < indices.size(); first += piece) {
+        const std::size_t count = std::min(piece, indices.size() - first);
+        const Numbers values = read_reals(state.queue(), field, state.precision(), 4 * count, 4 * first);
+        for (std::size_t i = 0; i < count; ++i) {
+            xyz[indices[first + i]] = {values[4 * i], values[4 * i + 1], values[4 * i + 2]};
+            if (w)
+                (*w)[indices[first + i]] = values[4 * i + 3];
+        }
+    }
+}
+
+} // namespace
+
+State::State(Queue& queue, const Setup& setup)
+    : queue_(queue), count_(static_cast<cl_uint>(setup.particles.size())), precision_(setup.scene.precision()),
+      box_(setup.box), group_size_(std::bit_floor(std::min<std::size_t>(128, queue.device().largest_group))) {
+    position = field("positions");
+    previous = field("previous positions");
+    velocity = field("velocities");
+    force = field("forces");
+    virial = per_particle("virials", real_size(precision_));
+    index = per_particle("indices", sizeof(cl_uint));
+
+    upload(*this, position, setup.particles.positions, setup.particles.radii);
+    upload(*this, velocity, setup.particles.velocities, setup.particles.masses);
+    queue.copy(position, previous, position.bytes());
+    queue.fill(force, 0);
+    queue.fill(virial, 0);
+    std::vector<cl_uint> indices(count_);
+    std::iota(indices.begin(), indices.end(), 0U);
+    queue.write(index, indices);
+    update_world(setup.scene);
+}
+
+Buffer State::per_particle(const std::string& name, std::size_t bytes) const {
+    return {queue_.context(), name, count_ * bytes};
+}
+
+Buffer State::reals(const std::string& name, const Numbers& values) const {
+    Buffer buffer(queue_.context(), name, values.size() * real_size(precision_));
+    write_reals(queue_, buffer, precision_, values);
+    return buffer;
+}
+
+std::string State::source(const std::string& name, const std::string& definitions) const {
+    return fmt::format("#define NS_DOUBLE {:d}\n#define NS_CPU {:d}\n#define NS_GROUP_SIZE {}\n{}{}",
+                       precision_ == Precision::Double, queue_.device().is_cpu(), group_size_, definitions,
+                       builtin_source(name));
+}
+
+void State::update_world(const Scene& scene) {
+    Vec3 walled;
+    Vec3 periodic;
+    for (int axis = 0; axis < 3; ++axis) {
+        walled[axis] = box_.is(axis, Boundary::Wall) ? 1 : 0;
+        periodic[axis] = box_.is(axis, Boundary::Periodic) ? 1 : 0;
+    }
+    const Vec3 gravity = scene.vector("gravity");
+    Numbers values;
+    for (const Vec3& v : {box_.lo, box_.hi, walled, box_.size() * periodic, gravity, gravity * (1.0 - periodic)})
+        values.insert(values.end(), {v.x, v.y, v.z, 0});
+    values.insert(values.end(), {scene.number("dt"), scene.number("box.restitution"), speed_limit(scene, box_), 0});
+    world = reals("world", values);
+}
+
+void State::download(Particles& particles) const {
+    const std::vector<cl_uint> indices = queue_.read<cl_uint>(index, count_);
+    download_field(*this, position, indices, particles.positions, &particles.radii);
+    download_field(*this, velocity, indices, particles.velocities, &particles.masses);
+    download_field(*this, force, indices, particles.forces, nullptr);
+}
+
+} // namespace nanscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "sim/core/setup.h"
+#include "sim/device/reals.h"
+
+namespace nanscope {
+
+/// The particles on the device, laid out as kernels/world.h describes. It owns the count and every buffer's size.
+class State {
+public:
+    State(Queue& queue, const Setup& setup);
+
+    Queue& queue() const { return queue_; }
+    cl_uint count() const { return count_; }
+    Precision precision() const { return precision_; }
+    const Box& box() const { return box_; }
+    std::size_t group_size() const { return group_size_; }
+
+    /// Room for this many bytes per particle.
+    Buffer per_particle(const std::string& name, std::size_t bytes) const;
+    /// Room for a real4 per particle.
+    Buffer field(const std::string& name) const { return per_particle(name, 4 * real_size(precision_)); }
+    /// A new buffer that holds these numbers as reals.
+    Buffer reals(const std::string& name, const Numbers& values) const;
+
+    /// A file of kernels/, preceded by the definitions for this device and precision, and by `definitions`.
+    std::string source(const std::string& name, const std::string& definitions = "") const;
+    /// Runs a built-in kernel with one work-item per particle.
+    void launch(const Kernel& kernel) const { queue_.launch(kernel, count_, group_size_); }
+
+    /// Hands the kernels the scene's live parameters.
+    void update_world(const Scene& scene);
+    /// Fills in positions, velocities, forces, masses and radii, in the order of the indices.
+    void download(Particles& particles) const;
+
+    Buffer world;
+    Buffer position;
+    Buffer previous; ///< the positions one step ago
+    Buffer velocity;
+    Buffer force;
+    Buffer virial; ///< kept up only where the watch is a kernel of its own
+    Buffer index;  ///< which particle is in each slot
+
+private:
+    Queue& queue_;
+    cl_uint count_;
+    Precision precision_;
+    Box box_;
+    std::size_t group_size_;
+};
+
+} // namespace nanscope

@@ -1,0 +1,109 @@
+#include "sim/engine/verlet_stepper.h"
+
+#include "sim/core/text.h"
+#include "sim/models/models.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace nanscope {
+namespace {
+
+Program build_physics(const State& state, const Scene& scene, const std::string& definitions) {
+    const std::string options = scene.text("build_options");
+    const std::string contraction = scene.flag("fma") ? "" : "#pragma OPENCL FP_CONTRACT OFF\n";
+    try {
+        return {state.queue().context(), state.source("verlet.cl", definitions + contraction), options};
+    } catch (const BuildError& error) {
+        if (options.empty())
+            throw;
+        throw InputError(fmt::format("the compiler refuses build_options {}: {}", in_quotes(options), error.what()),
+                         scene.origin("build_options"));
+    }
+}
+
+} // namespace
+
+VerletStepper::VerletStepper(State& state, Watch& watch, const Scene& scene)
+    : state_(state), watch_(watch), pair_model_(pair_model_of(scene)),
+      watches_itself_(scene.text("build_options").empty()) {
+    std::string definitions = fmt::format("#define NS_WATCH_HERE {:d}\n", watches_itself_);
+    if (pair_model_)
+        definitions += fmt::format("#define NS_PAIR_FORCE {}\n", pair_model_->kernel_function);
+    const Program program = build_physics(state, scene, definitions);
+    move_ = program.kernel("move");
+    settle_ = program.kernel("settle");
+}
+
+BatchReport VerletStepper::adopt(const Scene& scene) {
+    if (pair_model_) {
+        coefficients_ = state_.reals("pair coefficients", pair_model_->coefficients(scene));
+        const double cutoff = scene.number(pair_model_->cutoff_key());
+        if (!neighbours_ || neighbours_->cutoff() != cutoff) {
+            neighbours_.reset();
+            neighbours_ = std::make_unique<NeighbourList>(state_, cutoff);
+            neighbours_->rebuild();
+            list_age_ = 0;
+        }
+    }
+    bind_arguments();
+    queue_settle(0, false);
+    return watch_.collect(1);
+}
+
+/// All but the leading step and stepping arguments. Sorting and growing the list replace buffers.
+void VerletStepper::bind_arguments() {
+    const auto bind = [](Kernel& kernel, unsigned first, const auto&... arguments) {
+        (kernel.set(first++, arguments), ...);
+    };
+    bind(move_, 1, state_.count(), state_.world, watch_.latch, state_.position, state_.previous, state_.velocity,
+         state_.force);
+    bind(settle_, 2, state_.count(), state_.world, watch_.latch, watch_.fault_counts, watch_.ring, state_.position,
+         state_.previous, state_.velocity, state_.force, state_.virial);
+    if (neighbours_) {
+        bind(move_, 8, neighbours_->search, neighbours_->anchor);
+        bind(settle_, 12, neighbours_->capacity(), neighbours_->search, coefficients_, neighbours_->list,
+             neighbours_->pack_count);
+    }
+}
+
+void VerletStepper::queue_settle(cl_uint step, bool stepping) {
+    state_.launch(settle_.with(step, cl_uint{stepping}));
+    if (!watches_itself_)
+        watch_.queue_step(step);
+}
+
+/// Steps queued beyond a stale list are launched in vain, so a batch ends about where the last list did.
+cl_uint VerletStepper::steps_worth_queueing() const {
+    if (!neighbours_)
+        return watch_.capacity();
+    return list_age_ <= last_list_life_ ? last_list_life_ - list_age_ + 2 : 2 + list_age_ / 4;
+}
+
+BatchReport VerletStepper::run(std::int64_t, cl_uint most) {
+    BatchReport total;
+    // After a rebuild the first step is already half done; a call never returns in that condition.
+    bool moved = false;
+    while (total.steps.size() < most && !total.has_fault()) {
+        const cl_uint steps = std::min(most - static_cast<cl_uint>(total.steps.size()), steps_worth_queueing());
+        for (cl_uint step = 0; step < steps; ++step) {
+            if (neighbours_ && !(moved && step == 0))
+                state_.launch(move_.with(step));
+            queue_settle(step, true);
+        }
+        const BatchReport report = watch_.collect(steps);
+        total.steps.insert(total.steps.end(), report.steps.begin(), report.steps.end());
+        total.fault_counts = report.fault_counts;
+        list_age_ += static_cast<cl_uint>(report.steps.size());
+        moved = report.halted_midway;
+        if (moved) {
+            neighbours_->rebuild();
+            bind_arguments();
+            last_list_life_ = std::exchange(list_age_, 0);
+        }
+    }
+    return total;
+}
+
+} // namespace nanscope

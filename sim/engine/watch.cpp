@@ -1,0 +1,113 @@
+#include "sim/engine/watch.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace nanscope {
+namespace {
+
+constexpr cl_uint not_halted = ~cl_uint{0};
+
+struct ReportHeader {
+    cl_uint latch;
+    std::array<cl_uint, 3> fault_counts;
+    std::array<cl_uint, 4> padding;
+};
+
+template <class Real>
+StepStatistics statistics_at(const std::byte* entries, std::size_t step) {
+    std::array<Real, 4> values{};
+    std::memcpy(values.data(), entries + step * sizeof values, sizeof values);
+    return {values[0], values[1], values[2], values[3]};
+}
+
+cl_uint bit_of(std::optional<FaultKind> kind) {
+    return kind ? 1U << static_cast<unsigned>(*kind) : 0;
+}
+
+} // namespace
+
+Watch::Watch(const State& state)
+    : state_(state), groups_(std::max<cl_uint>(
+                         1, static_cast<cl_uint>((state.count() + state.group_size() - 1) / state.group_size()))),
+      capacity_(std::clamp<cl_uint>((1U << 21) / groups_, 4, 512)),
+      program_(state.queue().context(), state.source("watch.cl")), watch_(program_.kernel("watch")),
+      summarise_(program_.kernel("summarise")), write_frame_(program_.kernel("write_frame")) {
+    const Context& context = state.queue().context();
+    const std::size_t entry_size = 4 * real_size(state.precision());
+    latch = Buffer(context, "latch", sizeof(cl_uint));
+    fault_counts = Buffer(context, "fault counts", sizeof(ReportHeader::fault_counts));
+    ring = Buffer(context, "statistics", entry_size * capacity_ * groups_);
+    report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size * capacity_);
+    state.queue().fill(fault_counts, 0);
+    release();
+}
+
+void Watch::release() {
+    state_.queue().fill(latch, 0xff);
+}
+
+void Watch::queue_step(cl_uint step) {
+    state_.launch(watch_.with(step, state_.count(), state_.world, latch, fault_counts, ring, state_.position,
+                              state_.velocity, state_.force, state_.virial));
+}
+
+BatchReport Watch::collect(cl_uint steps) {
+    Queue& queue = state_.queue();
+    queue.launch(summarise_.with(groups_, latch, fault_counts, ring, report_), steps * state_.group_size(),
+                 state_.group_size());
+    const auto bytes = queue.read<std::byte>(report_, sizeof(ReportHeader) + 4 * real_size(state_.precision()) * steps);
+    ReportHeader header{};
+    std::memcpy(&header, bytes.data(), sizeof header);
+
+    const bool halted = header.latch != not_halted;
+    BatchReport report{.halted_midway = halted && header.latch % 2 == 0, .fault_counts = header.fault_counts};
+    const std::byte* entries = bytes.data() + sizeof header;
+    for (std::size_t step = 0; step < (halted ? (header.latch + 1) / 2 : steps); ++step)
+        report.steps.push_back(state_.precision() == Precision::Double ? statistics_at<double>(entries, step)
+                                                                       : statistics_at<float>(entries, step));
+    if (halted)
+        release();
+    if (report.has_fault())
+        queue.fill(fault_counts, 0);
+    return report;
+}
+
+std::vector<Offender> Watch::offenders(FaultKind kind, const std::vector<std::int64_t>& ids) {
+    Queue& queue = state_.queue();
+    const Buffer found = state_.per_particle("offenders", sizeof(cl_uint));
+    state_.launch(program_.kernel("find_offenders")
+                      .with(state_.count(), bit_of(kind), state_.world, state_.position, state_.velocity, state_.force,
+                            state_.index, found));
+    const std::vector<cl_uint> slot_plus_one = queue.read<cl_uint>(found, state_.count());
+
+    std::vector<Offender> offenders;
+    std::vector<cl_uint> slots;
+    for (std::size_t index = 0; index < slot_plus_one.size() && slots.size() < Fault::most_offenders; ++index)
+        if (slot_plus_one[index] != 0) {
+            offenders.push_back({.id = ids[index]});
+            slots.push_back(slot_plus_one[index] - 1);
+        }
+
+    constexpr std::size_t row_length = 16;
+    queue.write(found, slots);
+    const Buffer rows(queue.context(), "offenders' values", slots.size() * row_length * real_size(state_.precision()));
+    queue.launch(program_.kernel("describe_slots")
+                     .with(static_cast<cl_uint>(slots.size()), found, state_.world, state_.position, state_.previous,
+                           state_.velocity, state_.force, rows),
+                 slots.size(), state_.group_size());
+    const Numbers values = read_reals(queue, rows, state_.precision(), slots.size() * row_length);
+    for (std::size_t i = 0; i < offenders.size(); ++i) {
+        const double* row = &values[i * row_length];
+        const auto vector = [&](std::size_t first) { return Vec3(row[first], row[first + 1], row[first + 2]); };
+        offenders[i] = {offenders[i].id, vector(0), vector(4), vector(8), vector(12), row[3]};
+    }
+    return offenders;
+}
+
+void Watch::queue_frame(const Buffer& frame, std::optional<FaultKind> highlighted) {
+    state_.launch(write_frame_.with(state_.count(), bit_of(highlighted), state_.world, state_.position, state_.previous,
+                                    state_.velocity, state_.force, state_.index, frame));
+}
+
+} // namespace nanscope

@@ -1,0 +1,106 @@
+#include "sim/io/box_choice.h"
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nanscope {
+namespace {
+
+Box centred(const Vec3& size) {
+    return {.lo = -size / 2.0, .hi = size / 2.0};
+}
+
+std::optional<Box> stated_box(const Scene& scene, std::size_t count) {
+    const bool corners = scene.has("box.lo") || scene.has("box.hi");
+    if (int{corners} + int{scene.has("box.size")} + int{scene.has("box.density")} > 1)
+        throw InputError("the box takes only one of size, lo with hi, and density", scene.origin("box"));
+    if (scene.has("box.shape") && !scene.has("box.density"))
+        throw InputError("box.shape needs box.density; box.size gives the edges directly", scene.origin("box.shape"));
+
+    if (corners) {
+        if (!scene.has("box.lo") || !scene.has("box.hi"))
+            throw InputError("box.lo and box.hi are given together", scene.origin("box"));
+        return Box{.lo = scene.vector("box.lo"), .hi = scene.vector("box.hi")};
+    }
+    if (scene.has("box.size"))
+        return centred(scene.vector("box.size"));
+    if (!scene.has("box.density"))
+        return std::nullopt;
+    const Vec3 shape = scene.has("box.shape") ? scene.vector("box.shape") : Vec3(1);
+    const double volume = static_cast<double>(count) / scene.number("box.density");
+    return centred(shape * std::cbrt(volume / (shape.x * shape.y * shape.z)));
+}
+
+/// A box around the given particles, with room to move; the default box where they have none to give.
+Box fitted_box(const Scene& scene, const std::vector<GroupSource>& groups) {
+    Box box{.lo = Vec3(HUGE_VAL), .hi = Vec3(-HUGE_VAL)};
+    double radius = 0;
+    for (int group = 0; group < std::ssize(groups); ++group) {
+        const GroupSource& source = groups[static_cast<std::size_t>(group)];
+        for (const Numbers& radii :
+             {source.given.particles.radii, numbers_in(scene.find(group_key(group, "radius")).value())})
+            for (const double value : radii)
+                radius = std::isfinite(value) ? std::max(radius, value) : radius;
+        if (source.is_laid_out())
+            box = {.lo = glm::min(box.lo, Box().lo), .hi = glm::max(box.hi, Box().hi)};
+        for (const Vec3& position : source.given.particles.positions)
+            if (std::isfinite(position.x + position.y + position.z))
+                box = {.lo = glm::min(box.lo, position), .hi = glm::max(box.hi, position)};
+    }
+    const bool within_default =
+        glm::max(box.hi + radius, Box().hi) == Box().hi && glm::min(box.lo - radius, Box().lo) == Box().lo;
+    const bool all_laid_out = std::ranges::all_of(groups, &GroupSource::is_laid_out);
+    if (within_default || all_laid_out)
+        return {};
+    const double margin = 2 * radius + std::max(0.1 * box.longest_edge(), 1.0);
+    return {.lo = box.lo - margin, .hi = box.hi + margin};
+}
+
+void check_extent(const Box& box, Precision precision, const Location& where) {
+    const bool single = precision == Precision::Single;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double lo = box.lo[axis];
+        const double hi = box.hi[axis];
+        if (!(hi > lo))
+            throw InputError(fmt::format("the box has no extent along {}: it runs from {} to {}", "xyz"[axis], lo, hi),
+                             where);
+        if (single ? !std::isnormal(static_cast<float>(hi) - static_cast<float>(lo)) : !std::isnormal(hi - lo))
+            throw InputError(
+                fmt::format("a box from {} to {} does not fit {} precision", lo, hi, single ? "single" : "double"),
+                where);
+    }
+}
+
+} // namespace
+
+Box choose_box(const Scene& scene, const std::vector<GroupSource>& groups, std::size_t count) {
+    const auto with_cell = std::ranges::find_if(groups, [](const GroupSource& g) { return g.given.cell.has_value(); });
+    Location where = scene.origin("box");
+    std::optional<Box> box = stated_box(scene, count);
+    if (!box && with_cell != groups.end()) {
+        const FileCell& cell = with_cell->given.cell.value();
+        where = cell.origin;
+        if (cell.skewed)
+            throw InputError("the cell is skewed (triclinic), and only boxes with right angles can be simulated; "
+                             "give box.size to use another box",
+                             where);
+        box = cell.box;
+    }
+    if (!box)
+        box = fitted_box(scene, groups);
+    check_extent(*box, scene.precision(), where);
+
+    if (scene.has("box.boundary")) {
+        const Value value = scene.find("box.boundary").value();
+        const auto* one = std::get_if<std::string>(&value);
+        const Texts names = one ? Texts(3, *one) : std::get<Texts>(value);
+        std::ranges::transform(names, box->boundary.begin(),
+                               [](const auto& name) { return boundary_named(name).value(); });
+    }
+    return *box;
+}
+
+} // namespace nanscope

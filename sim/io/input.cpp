@@ -1,0 +1,68 @@
+#include "sim/io/input.h"
+
+#include "sim/core/embedded.h"
+#include "sim/core/text.h"
+#include "sim/io/files.h"
+#include "sim/io/scene_file.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace nanscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view scene_folder = "resources/scenes/";
+
+Scene scene_around_particle_file(const Schema& schema, const std::string& path) {
+    open_input(path);
+    Scene scene(schema);
+    scene.name = path;
+    scene.set("particles.0.file", fs::path(path).filename().string(), {path});
+    return scene;
+}
+
+Scene scene_from_file(const Schema& schema, const std::string& path) {
+    const std::string extension = extension_of(path);
+    if (extension == ".toml")
+        return parse_scene(schema, read_file(path), path);
+    if (extension == ".xyz" || extension == ".extxyz")
+        return scene_around_particle_file(schema, path);
+
+    std::error_code ignored;
+    if (extension.empty() && !fs::exists(path, ignored))
+        throw InputError(fmt::format("there is no file or built-in scene named {}; did you mean '{}'? "
+                                     "'nanscope scenes' lists the scenes",
+                                     in_quotes(path), nearest_word(path, builtin_scene_names())));
+    open_input(path);
+    throw InputError("this is neither a scene (.toml) nor a particle file (.xyz, .extxyz)", {path});
+}
+
+} // namespace
+
+Texts builtin_scene_names() {
+    Texts names{std::string(default_scene)};
+    for (const EmbeddedFile& file : embedded_files())
+        if (const std::string name = fs::path(file.name).stem();
+            file.name.starts_with(scene_folder) && file.name.ends_with(".toml") && name != default_scene)
+            names.push_back(name);
+    return names;
+}
+
+std::optional<std::string_view> builtin_scene_text(const std::string& name) {
+    return embedded_file(fmt::format("{}{}.toml", scene_folder, name));
+}
+
+Scene load_scene(const Schema& schema, const std::string& input, const Texts& assignments) {
+    const std::optional<std::string_view> builtin = builtin_scene_text(input);
+    Scene scene = builtin ? parse_scene(schema, *builtin, input) : scene_from_file(schema, input);
+    if (!builtin)
+        scene.folder = fs::path(input).parent_path().string();
+    for (const std::string& assignment : assignments)
+        apply_assignment(scene, assignment);
+    return scene;
+}
+
+} // namespace nanscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sim/core/scene.h"
+
+namespace nanscope {
+
+inline constexpr std::string_view default_scene = "liquid";
+
+Texts builtin_scene_names();
+std::optional<std::string_view> builtin_scene_text(const std::string& name);
+
+/// The scene behind a command's INPUT (a built-in scene's name or a file), with the --set assignments applied.
+Scene load_scene(const Schema& schema, const std::string& input, const Texts& assignments = {});
+
+} // namespace nanscope

@@ -1,0 +1,184 @@
+#include "sim/io/scene_file.h"
+
+#include "sim/core/text.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace nanscope {
+namespace {
+
+std::optional<Value> value_of(const toml::node& node);
+
+/// A list holds only numbers, only texts or only triples.
+std::optional<Value> list_of(const toml::array& array) {
+    Numbers numbers;
+    Texts texts;
+    Vectors vectors;
+    for (const toml::node& element : array) {
+        const Value value = value_of(element).value_or(false);
+        const auto* triple = std::get_if<Numbers>(&value);
+        if (const std::optional<double> number = as_number(value))
+            numbers.push_back(*number);
+        else if (const auto* text = std::get_if<std::string>(&value))
+            texts.push_back(*text);
+        else if (triple && triple->size() == 3)
+            vectors.emplace_back((*triple)[0], (*triple)[1], (*triple)[2]);
+    }
+    if (numbers.size() == array.size())
+        return numbers;
+    if (texts.size() == array.size())
+        return texts;
+    if (vectors.size() == array.size())
+        return vectors;
+    return std::nullopt;
+}
+
+std::optional<Value> value_of(const toml::node& node) {
+    switch (node.type()) {
+    case toml::node_type::boolean: return node.as_boolean()->get();
+    case toml::node_type::integer: return node.as_integer()->get();
+    case toml::node_type::floating_point: return node.as_floating_point()->get();
+    case toml::node_type::string: return node.as_string()->get();
+    case toml::node_type::array: return list_of(*node.as_array());
+    default: return std::nullopt;
+    }
+}
+
+/// The element to blame in a list that is not uniform: the first that is no triple, or else of another type.
+const toml::node& odd_one_out(const toml::node& node) {
+    const toml::array* array = node.as_array();
+    if (!array)
+        return node;
+    const auto odd = std::find_if(array->begin(), array->end(), [&](const toml::node& element) {
+        if (array->front().is_array())
+            return numbers_in(value_of(element).value_or(false)).size() != 3;
+        return element.is_number() != array->front().is_number();
+    });
+    return odd == array->end() ? node : *odd;
+}
+
+void read_node(Scene& scene, const std::string& key, const toml::node& node, const std::string& file) {
+    const auto place = [&](const toml::node& at) { return Location{file, static_cast<int>(at.source().begin.line)}; };
+    if (const toml::table* table = node.as_table()) {
+        if (key == "particles")
+            throw InputError("a group of particles starts with [[particles]], in double brackets", place(node));
+        if (scene.schema().find(key) && !scene.schema().is_table(key))
+            throw InputError(fmt::format("{} takes a value, not a table", key), place(node));
+        scene.add_table(key, place(node));
+        for (const auto& [name, child] : *table)
+            read_node(scene, fmt::format("{}.{}", key, name.str()), child, file);
+    } else if (node.is_array_of_tables()) {
+        if (key != "particles" && scene.schema().is_table(key))
+            throw InputError(fmt::format("there is only one {0} table: write [{0}], in single brackets", key),
+                             place(node));
+        scene.add_table(key, place(node));
+        int group = 0;
+        for (const toml::node& child : *node.as_array())
+            read_node(scene, group_key(group++, ""), child, file);
+    } else if (const std::optional<Value> value = value_of(node)) {
+        scene.set(key, *value, place(node));
+    } else {
+        const Parameter* declared = scene.schema().find(key);
+        if (!declared)
+            throw scene.schema().unknown_key(key, place(node));
+        throw InputError(fmt::format("{} must be {}", key, expectation(*declared)), place(odd_one_out(node)));
+    }
+}
+
+std::optional<toml::table> parse_as_value(std::string_view text) {
+    try {
+        return toml::parse(fmt::format("value = {}", text));
+    } catch (const toml::parse_error&) {
+        return std::nullopt;
+    }
+}
+
+/// What a shell leaves of a value whose quotes or brackets were not protected.
+Value bare_value(std::string_view text) {
+    if (const std::optional<double> number = parse_number(text))
+        return *number;
+    if (text.find(',') == std::string_view::npos && !text.starts_with('['))
+        return std::string(text);
+    Numbers numbers;
+    Texts words;
+    for (const std::string_view word : split(text, "[], ")) {
+        words.emplace_back(word);
+        if (const std::optional<double> number = parse_number(word))
+            numbers.push_back(*number);
+    }
+    return numbers.size() == words.size() ? Value(numbers) : Value(words);
+}
+
+template <class List>
+std::string list_text(const List& list) {
+    Texts elements;
+    for (const auto& element : list)
+        if constexpr (std::is_same_v<List, Vectors>)
+            elements.push_back("\n  " + toml_text(Numbers{element.x, element.y, element.z}));
+        else
+            elements.push_back(toml_text(element));
+    return std::is_same_v<List, Vectors> ? "[" + join(elements, ",") + "\n]" : "[" + join(elements, ", ") + "]";
+}
+
+} // namespace
+
+Scene parse_scene(const Schema& schema, std::string_view toml, const std::string& name) {
+    toml::table root;
+    try {
+        root = toml::parse(toml);
+    } catch (const toml::parse_error& error) {
+        throw InputError(std::string(error.description()), {name, static_cast<int>(error.source().begin.line)});
+    }
+    // A newer format is named as such before its unknown keys are met.
+    if (const toml::node* format = root.get("format"); format && format->value_or(1) > 1)
+        throw InputError(fmt::format("this scene is in format {}, which needs a newer Nanscope", format->value_or(1)),
+                         {name, static_cast<int>(format->source().begin.line)});
+    Scene scene(schema);
+    scene.name = name;
+    for (const auto& [key, node] : root)
+        read_node(scene, std::string(key.str()), node, name);
+    return scene;
+}
+
+void apply_assignment(Scene& scene, std::string_view assignment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos)
+        throw InputError(fmt::format("--set takes KEY=VALUE, as in dt=0.01, not {}", in_quotes(assignment)));
+    const std::string key(trimmed(assignment.substr(0, equals)));
+    const std::string_view text = trimmed(assignment.substr(equals + 1));
+
+    const std::optional<toml::table> parsed = parse_as_value(text);
+    const toml::node* node = parsed && parsed->size() == 1 ? parsed->get("value") : nullptr;
+    const Parameter* declared = scene.schema().find(key);
+    if (declared && declared->kind == Kind::Text && !(node && node->is_string()))
+        scene.set(key, std::string(text));
+    else if (node)
+        read_node(scene, key, *node, "");
+    else
+        scene.set(key, bare_value(text));
+}
+
+std::string toml_text(const Value& value) {
+    return std::visit(
+        []<class T>(const T& held) -> std::string {
+            if constexpr (std::is_same_v<T, std::string>) {
+                std::ostringstream text;
+                text << toml::toml_formatter(toml::value<std::string>(held), toml::format_flags::allow_unicode_strings);
+                return text.str();
+            } else if constexpr (std::is_same_v<T, double>) {
+                const std::string digits = fmt::format("{}", held);
+                return parse_integer(digits) ? digits + ".0" : digits;
+            } else if constexpr (std::is_arithmetic_v<T>) {
+                return fmt::format("{}", held);
+            } else {
+                return list_text(held);
+            }
+        },
+        value);
+}
+
+} // namespace nanscope

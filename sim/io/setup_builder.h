@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sim/core/setup.h"
+
+#include <functional>
+
+namespace nanscope {
+
+/// Told the box and the count before any particle is laid out. It throws to refuse them, blaming `count_origin`.
+using Admission = std::function<void(const Box& box, std::size_t count, const Location& count_origin)>;
+
+/// Reads a scene's particle files, chooses its box and lays out its particles.
+Setup build_setup(const Scene& scene, const Admission& admit = {});
+
+} // namespace nanscope
