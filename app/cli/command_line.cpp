@@ -1,0 +1,130 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "sim/core/errors.h"
+#include "sim/core/text.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <span>
+
+namespace nanscope {
+namespace {
+
+using Command = int (*)(const Options&);
+
+void add_count(CLI::App& command, const std::string& name, std::optional<std::int64_t>& count, double least,
+               const std::string& help) {
+    const auto parse = [&count, name, least](const std::string& text) {
+        const double number = parse_number(text).value_or(-1);
+        if (!(number >= least && number <= 0x1p53 && number == std::floor(number)))
+            throw InputError(name + " takes a whole number of at least " + std::to_string(std::lround(least)) +
+                             ", not " + in_quotes(text));
+        count = static_cast<std::int64_t>(number);
+    };
+    command.add_option_function<std::string>(name, parse, help)->type_name("N");
+}
+
+void add_size(CLI::App& command, Options& options, const std::string& help) {
+    const auto parse = [&options](const std::string& text) {
+        const std::vector<std::string_view> sides = split(text, "xX");
+        const std::int64_t width = sides.size() == 2 ? parse_integer(sides[0]).value_or(0) : 0;
+        const std::int64_t height = sides.size() == 2 ? parse_integer(sides[1]).value_or(0) : 0;
+        if (std::min(width, height) < 16 || std::max(width, height) > 8192)
+            throw InputError("--size takes WIDTHxHEIGHT, each from 16 to 8192, as in 1920x1080, not " +
+                             in_quotes(text));
+        options.width = static_cast<int>(width);
+        options.height = static_cast<int>(height);
+    };
+    command.add_option_function<std::string>("--size", parse, help)->type_name("WxH");
+}
+
+void add_scene_options(CLI::App& command, Options& options, const std::string& steps_help) {
+    add_count(command, "--steps", options.steps, 0, steps_help);
+    command
+        .add_option("--set", options.assignments,
+                    "Set a scene key, as in dt=0.01 or particles.0.count=100000; repeatable")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--device", options.device, "The OpenCL device; by default the best GPU")
+        ->type_name("INDEX|NAME|cpu|gpu");
+}
+
+void add_logging_flags(CLI::App& command) {
+    command.add_flag_callback(
+        "-v,--verbose", [] { set_log_level(LogLevel::Verbose); }, "Log more");
+    command.add_flag_callback(
+        "-q,--quiet", [] { set_log_level(LogLevel::Quiet); }, "Log errors only, and show no progress");
+}
+
+void describe_commands(CLI::App& app, Options& options, Command& chosen) {
+    const std::string input_help = "A built-in scene's name, a scene (.toml) or a particle file (.xyz)";
+    const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
+        CLI::App& added = *app.add_subcommand(name, help);
+        added.parse_complete_callback([&chosen, command] { chosen = command; });
+        added.add_flag("--json", options.json, "Print one JSON object");
+        add_logging_flags(added);
+        return added;
+    };
+    app.set_version_flag("--version", "nanscope " NANSCOPE_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer("Exit status: 0 healthy, 1 the machine failed, 2 bad input, 3 the simulation has a fault.");
+
+    app.add_option("INPUT", options.input, input_help)->type_name("");
+    add_scene_options(app, options, "Pause at this step");
+    add_size(app, options, "The window's size");
+    app.add_flag("--paused", options.paused, "Start paused");
+    add_logging_flags(app);
+
+    CLI::App& run = add("run", run_command, "Run without a display, and stop at the first fault");
+    run.add_option("INPUT", options.input, input_help)->type_name("")->required();
+    add_scene_options(run, options, "How many steps to take; by default the scene's");
+    run.add_option("--output", options.output, "Write the final state as extended XYZ")->type_name("FILE.xyz");
+    add_count(run, "--every", options.every, 1,
+              "Make --output a trajectory with a frame every N steps; without --output, thin the log");
+    run.add_option("--log", options.log, "Write every step's measurements")->type_name("FILE.csv");
+    run.add_option("--screenshot", options.screenshot, "Draw the final state")->type_name("FILE.png");
+    add_size(run, options, "The screenshot's size; by default 1920x1080");
+
+    add("devices", devices_command, "List the OpenCL devices");
+
+    CLI::App& scenes = add("scenes", scenes_command, "List the built-in scenes");
+    scenes.add_option("NAME", options.input, "Print this scene's TOML, to start your own from")->type_name("");
+    scenes.add_flag("--keys", options.keys, "List every key that a scene may hold");
+
+    CLI::App& bench = add("bench", bench_command, "Run the benchmarks");
+    bench.add_option("NAME", options.names, "melt, gas or window; by default all that need no display")->type_name("");
+    add_scene_options(bench, options, "The steps in each timed repeat; by default half a second's worth");
+    add_size(bench, options, "The window's size; by default 1920x1080");
+}
+
+} // namespace
+
+int run_command_line(int argc, char** argv) {
+    set_up_terminal();
+    const std::span arguments(argv, static_cast<std::size_t>(argc));
+    // Known before parsing, so that a usage error is JSON too.
+    const bool json = std::ranges::count(arguments, std::string_view("--json")) > 0;
+    try {
+        Options options;
+        Command command = window_command;
+        CLI::App app("Nanscope runs and draws particle simulations, and stops at the first bad step.\n"
+                     "With no command it opens the window.",
+                     "nanscope");
+        describe_commands(app, options, command);
+        try {
+            app.parse(argc, argv);
+        } catch (const CLI::Success& help_or_version) {
+            return app.exit(help_or_version);
+        } catch (const CLI::ParseError& error) {
+            throw InputError(std::string(error.what()) + "; --help lists the options");
+        }
+        reserve_standard_output(json);
+        return command(options);
+    } catch (const std::exception& error) {
+        return report_failure(error, json);
+    }
+}
+
+} // namespace nanscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nanscope {
+
+enum ExitStatus {
+    exit_healthy = 0,
+    exit_machine_failed = 1,
+    exit_bad_input = 2,
+    exit_fault = 3,
+    exit_interrupted = 130
+};
+
+/// The command line, parsed. Each command reads the options that it offers.
+struct Options {
+    std::string input;
+    std::vector<std::string> names;
+    std::vector<std::string> assignments;
+    std::string device;
+    std::optional<std::int64_t> steps;
+    std::optional<std::int64_t> every;
+    std::string output;
+    std::string log;
+    std::string screenshot;
+    int width = 0; ///< 0 without --size
+    int height = 0;
+    bool json = false;
+    bool paused = false;
+    bool keys = false;
+};
+
+int window_command(const Options& options);
+int run_command(const Options& options);
+int devices_command(const Options& options);
+int scenes_command(const Options& options);
+int bench_command(const Options& options);
+
+/// Parses, runs the command, and turns any failure into a message and an exit status.
+int run_command_line(int argc, char** argv);
+
+} // namespace nanscope

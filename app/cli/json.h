@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/core/parameter.h"
+
+#include <nlohmann/json.hpp>
+
+namespace nanscope {
+
+using Json = nlohmann::ordered_json;
+
+/// JSON has no NaN or Inf: they become the strings "nan", "inf" and "-inf".
+Json json_number(double number);
+Json json_value(const Value& value);
+
+/// A command's whole output, with the program's version added.
+std::string json_text(Json report);
+
+} // namespace nanscope

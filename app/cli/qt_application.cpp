@@ -1,0 +1,65 @@
+#include "app/cli/qt_application.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "app/window/share_group.h"
+#include "app/window/theme.h"
+
+#include <QApplication>
+#include <QTimer>
+#include <spdlog/spdlog.h>
+
+#include <array>
+#include <clocale>
+
+namespace nanscope {
+namespace {
+
+// Qt keeps references to its arguments.
+int argument_count = 1;
+std::array<char, 9> program_name{"nanscope"};
+std::array<char*, 2> arguments{program_name.data(), nullptr};
+
+void log_qt_message(QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type != QtFatalMsg)
+        return spdlog::debug("Qt: {}", message.toStdString());
+    if (message.contains("platform plugin"))
+        spdlog::error(
+            "cannot open a window, as there is no usable display (--verbose says more); 'nanscope run' needs none");
+    else
+        spdlog::error("{}", message.toStdString());
+    std::_Exit(exit_machine_failed);
+}
+
+template <class Application>
+std::unique_ptr<QCoreApplication> make() {
+    qInstallMessageHandler(log_qt_message);
+    auto application = std::make_unique<Application>(argument_count, arguments.data());
+    QCoreApplication::setApplicationVersion(NANSCOPE_VERSION);
+    // Qt adopts the user's locale, in which an OpenCL compiler may misread "0.5".
+    std::setlocale(LC_NUMERIC, "C");
+    return application;
+}
+
+} // namespace
+
+std::unique_ptr<QCoreApplication> make_window_application() {
+    ShareGroup::prepare();
+    auto application = make<QApplication>();
+    theme::apply();
+    auto* timer = new QTimer(application.get());
+    QObject::connect(timer, &QTimer::timeout, [] {
+        if (was_interrupted())
+            QCoreApplication::exit(exit_interrupted);
+    });
+    timer->start(100);
+    return application;
+}
+
+std::unique_ptr<QCoreApplication> make_headless_application() {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+    return make<QGuiApplication>();
+}
+
+} // namespace nanscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+class QCoreApplication;
+
+namespace nanscope {
+
+/// Qt for a window, with the theme applied. Without a display the process ends with a message and status 1.
+std::unique_ptr<QCoreApplication> make_window_application();
+
+/// Qt with fonts and no display.
+std::unique_ptr<QCoreApplication> make_headless_application();
+
+} // namespace nanscope

@@ -1,0 +1,100 @@
+#include "app/cli/run_outputs.h"
+
+#include "app/cli/screenshot.h"
+#include "sim/io/csv_log.h"
+#include "sim/io/xyz_writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace nanscope {
+namespace {
+
+void check_extension(std::string_view option, const std::string& path,
+                     std::initializer_list<std::string_view> allowed) {
+    const std::string extension = extension_of(path);
+    if (!extension.empty() && std::ranges::count(allowed, extension) == 0)
+        throw InputError(fmt::format("{} writes {} files, not {}", option, *allowed.begin(), extension), {path});
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(a, ignored) && std::filesystem::equivalent(a, b, ignored);
+}
+
+} // namespace
+
+void RunOutputs::check(const Options& options) {
+    check_extension("--output", options.output, {".xyz", ".extxyz"});
+    check_extension("--log", options.log, {".csv", ".log", ".txt"});
+    check_extension("--screenshot", options.screenshot, {".png"});
+    if (options.every && options.output.empty() && options.log.empty())
+        throw InputError("--every needs --output or --log");
+}
+
+RunOutputs::RunOutputs(const Options& options, Engine& engine)
+    : engine_(engine), frame_interval_(options.output.empty() ? 0 : options.every.value_or(0)),
+      log_interval_(options.output.empty() ? options.every.value_or(1) : 1) {
+    const Scene& scene = engine.scene();
+    for (int group = 0; frame_interval_ > 0 && group < scene.group_count(); ++group)
+        if (const std::string key = group_key(group, "file");
+            scene.has(key) && same_file(options.output, path_from(scene.folder, scene.text(key))))
+            throw InputError("the trajectory would overwrite the file that the run starts from", {options.output});
+
+    // Opening a stream empties its file, so every path is first tried in the way that harms nothing.
+    for (const std::string& path : {options.output, options.log})
+        if (std::error_code ignored; !path.empty() && !std::filesystem::is_fifo(path, ignored))
+            const OutputFile trial(path, OutputFile::Mode::Replace);
+    if (!options.screenshot.empty())
+        screenshot_ = std::make_unique<Screenshot>(options);
+    if (!options.output.empty())
+        particles_ = std::make_unique<OutputFile>(options.output, frame_interval_ > 0 ? OutputFile::Mode::Stream
+                                                                                      : OutputFile::Mode::Replace);
+    if (!options.log.empty()) {
+        log_ = std::make_unique<OutputFile>(options.log, OutputFile::Mode::Stream);
+        log_->write(csv_header());
+    }
+}
+
+RunOutputs::~RunOutputs() = default;
+
+std::int64_t RunOutputs::steps_until_frame() const {
+    return frame_interval_ > 0 ? frame_interval_ - engine_.step() % frame_interval_
+                               : std::numeric_limits<std::int64_t>::max();
+}
+
+void RunOutputs::write_frame(const Particles& particles) {
+    write_xyz_frame(*particles_, particles, engine_.box(), engine_.sample(), engine_.scene().precision());
+    particles_->flush();
+}
+
+void RunOutputs::record(const std::vector<Sample>& samples) {
+    if (log_) {
+        for (const Sample& sample : samples)
+            if (sample.step % log_interval_ == 0)
+                log_->write(csv_row(sample));
+        log_->flush();
+    }
+    if (frame_interval_ > 0 && engine_.step() % frame_interval_ == 0)
+        write_frame(engine_.particles());
+}
+
+/// The last step is written whether or not it falls on an interval: it may be the bad one.
+void RunOutputs::finish(const Particles& final_state) {
+    if (particles_) {
+        if (frame_interval_ == 0 || engine_.step() % frame_interval_ != 0)
+            write_frame(final_state);
+        particles_->commit();
+    }
+    if (log_) {
+        if (engine_.step() % log_interval_ != 0)
+            log_->write(csv_row(engine_.sample()));
+        log_->commit();
+    }
+    if (screenshot_)
+        screenshot_->save(engine_);
+}
+
+} // namespace nanscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "sim/engine/engine.h"
+
+namespace nanscope {
+
+class OutputFile;
+class Screenshot;
+
+/// The files that `run` was asked for. All are opened before the first step, so a wrong path costs no run.
+class RunOutputs {
+public:
+    /// Refuses options that cannot be met, before anything is loaded.
+    static void check(const Options& options);
+
+    RunOutputs(const Options& options, Engine& engine);
+    ~RunOutputs();
+
+    /// The most steps that may be taken before record() is called again.
+    std::int64_t steps_until_frame() const;
+    /// Takes the samples up to the engine's current step.
+    void record(const std::vector<Sample>& samples);
+    void finish(const Particles& final_state);
+
+private:
+    void write_frame(const Particles& particles);
+
+    Engine& engine_;
+    std::int64_t frame_interval_;
+    std::int64_t log_interval_;
+    std::unique_ptr<OutputFile> particles_;
+    std::unique_ptr<OutputFile> log_;
+    std::unique_ptr<Screenshot> screenshot_;
+};
+
+} // namespace nanscope

@@ -1,0 +1,114 @@
+#include "app/cli/run_report.h"
+
+#include "app/cli/json.h"
+#include "sim/core/text.h"
+#include "sim/device/device.h"
+
+#include <fmt/core.h>
+
+namespace nanscope {
+namespace {
+
+Json json_vector(const Vec3& vector) {
+    return json_value(Numbers{vector.x, vector.y, vector.z});
+}
+
+Json scene_json(const Engine& engine) {
+    Json scene = Json::object();
+    for (const auto& [key, value] : engine.scene().resolved()) {
+        const std::vector<std::string_view> parts = split(key, ".");
+        Json* place = &scene;
+        for (std::size_t i = 0; i < parts.size(); ++i)
+            place = i == 1 && parts[0] == "particles"
+                        ? &(*place)[static_cast<std::size_t>(parse_integer(parts[i]).value())]
+                        : &(*place)[parts[i]];
+        *place = json_value(value);
+    }
+    const Box& box = engine.box();
+    scene["box"]["size"] = json_vector(box.size());
+    scene["box"]["lo"] = json_vector(box.lo);
+    scene["box"]["hi"] = json_vector(box.hi);
+    const auto [x, y, z] = box.boundary;
+    scene["box"]["boundary"] = x == y && y == z ? Json(name_of(x)) : Json{name_of(x), name_of(y), name_of(z)};
+    return scene;
+}
+
+Json fault_json(const Fault& fault) {
+    Json ids = Json::array();
+    for (const Offender& offender : fault.offenders)
+        ids.push_back(offender.id);
+    Json json = {{"kind", name_of(fault.kind)},
+                 {"step", fault.step},
+                 {"count", fault.count},
+                 {"particles", ids},
+                 {"message", what_happened(fault)}};
+    if (!fault.parameter.empty())
+        json["parameter"] = fault.parameter;
+    return json;
+}
+
+std::string offender_table(const Fault& fault) {
+    constexpr std::size_t most_rows = 10;
+    if (fault.offenders.empty())
+        return {};
+    const auto triple = [](const Vec3& v) { return fmt::format("{:.4g}, {:.4g}, {:.4g}", v.x, v.y, v.z); };
+    std::string table = fmt::format("\n  {:>8}  {:<32}  {:<32}  {}\n", "id", "position", "velocity", "force");
+    const std::size_t rows = std::min(most_rows, fault.offenders.size());
+    for (const Offender& offender : std::span(fault.offenders).first(rows))
+        table += fmt::format("  {:>8}  {:<32}  {:<32}  {}\n", offender.id, triple(offender.position),
+                             triple(offender.velocity), triple(offender.force));
+    if (const std::int64_t more = fault.count - static_cast<std::int64_t>(rows); more > 0)
+        table += fmt::format("  and {} more\n", with_commas(more));
+    return table;
+}
+
+} // namespace
+
+void RunTotals::add(const Sample& sample) {
+    for (const Observable& observable : observables)
+        sum.*observable.field += sample.*observable.field;
+    ++samples;
+}
+
+std::string run_report_json(const Engine& engine, const RunTotals& totals, const std::string& hash) {
+    Json report = {{"status", engine.fault() ? "fault" : "ok"},
+                   {"steps", engine.step()},
+                   {"time", json_number(engine.sample().time)},
+                   {"particles", engine.count()},
+                   {"device", engine.device().name},
+                   {"state_hash", hash},
+                   {"seconds", totals.seconds},
+                   {"interrupted", totals.interrupted},
+                   {"speed_limit", json_number(engine.sample().speed_limit)}};
+    for (const auto& [name, field] : observables) {
+        report["observables"][name] = json_number(engine.sample().*field);
+        report["averages"][name] = json_number(totals.sum.*field / static_cast<double>(totals.samples));
+    }
+    report["observables"]["non_finite"] = static_cast<std::int64_t>(engine.sample().non_finite);
+    if (const std::optional<Fault>& fault = engine.fault())
+        report["fault"] = fault_json(*fault);
+    report["warnings"] = engine.warnings();
+    report["scene"] = scene_json(engine);
+    return json_text(std::move(report));
+}
+
+std::string run_report_text(const Engine& engine, const RunTotals& totals, const std::string& hash) {
+    std::string text;
+    if (const std::optional<Fault>& fault = engine.fault())
+        text = fmt::format("Fault at step {} ({}): {}\n{}", fault->step, name_of(fault->kind), what_happened(*fault),
+                           offender_table(*fault));
+    else
+        text = fmt::format("{} after {}\n", totals.interrupted ? "Interrupted, with no fault," : "No fault",
+                           counted(engine.step(), "step"));
+
+    text += fmt::format("\n  {:<18}{}\n  {:<18}{}\n", "particles",
+                        with_commas(static_cast<std::int64_t>(engine.count())), "device", engine.device().name);
+    if (engine.step() > 0)
+        text += fmt::format("  {:<18}{:.3g} s, {} steps/s\n", "stepping", totals.seconds,
+                            with_commas(std::llround(static_cast<double>(engine.step()) / totals.seconds)));
+    for (const auto& [name, field] : observables)
+        text += fmt::format("  {:<18}{:.8g}\n", name, engine.sample().*field);
+    return text + fmt::format("  {:<18}{}\n", "state_hash", hash);
+}
+
+} // namespace nanscope

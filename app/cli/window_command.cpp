@@ -1,0 +1,33 @@
+#include "app/cli/commands.h"
+#include "app/cli/qt_application.h"
+#include "app/cli/terminal.h"
+#include "app/window/main_window.h"
+#include "app/window/share_group.h"
+#include "sim/io/input.h"
+#include "sim/models/models.h"
+
+#include <QCoreApplication>
+
+namespace nanscope {
+
+int window_command(const Options& options) {
+    const Scene scene = load_scene(scene_schema(), options.input.empty() ? std::string(default_scene) : options.input,
+                                   options.assignments);
+    const Device& device = choose_device(all_devices(), options.device);
+    const auto application = make_window_application();
+    ShareGroup share_group;
+    Session session(share_group.open(device), scene);
+    catch_interrupts();
+
+    MainWindow window(share_group, session);
+    if (options.width > 0)
+        window.resize(options.width, options.height);
+    window.show();
+    if (options.steps)
+        session.pause_at(*options.steps);
+    if (!options.paused)
+        session.play();
+    return QCoreApplication::exec();
+}
+
+} // namespace nanscope

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "app/control/snapshot.h"
+#include "sim/core/sample_history.h"
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <thread>
+
+namespace nanscope {
+
+class LiveRun;
+
+/// The simulation's own thread. Every command returns at once and is carried out in order, between batches of steps.
+/// A command that fails leaves the current run as it was, and an error to be fetched.
+class Session {
+public:
+    /// Starts the first run, paused. Unlike the commands, this throws.
+    Session(const DrawableContext& device, const Scene& scene);
+    ~Session();
+
+    /// Starts a built-in scene or a file, and plays it.
+    void open(const std::string& input);
+    void use_device(const DrawableContext& device);
+
+    void play();
+    void pause();
+    /// Makes the run pause by itself at this step.
+    void pause_at(std::int64_t step);
+    void step();
+    /// Goes back to step 0 with the parameters as they are now.
+    void reset();
+    /// Goes back to step 0 with the parameters as they were opened.
+    void revert();
+    /// Acts on the run in progress where the parameter allows, and otherwise restarts it.
+    void set(const Setting& setting);
+    /// Turns the speed limit off and plays.
+    void continue_past_limit();
+
+    /// The newest state, if it has not been fetched yet.
+    std::optional<Snapshot> take_snapshot();
+    Texts take_errors();
+    /// Whether commands are waiting or under way.
+    bool is_busy() const;
+    SampleHistory history() const;
+
+private:
+    struct Command {
+        std::function<void()> action;
+        std::string replaces; ///< of successive commands that give the same name here, only the last is run
+    };
+
+    void post(std::function<void()> action, std::string replaces = {});
+    void work(const std::stop_token& stop);
+    std::optional<Command> next_command(const std::stop_token& stop);
+    bool attempt(const std::function<void()>& action);
+    void restart(RunInfo info);
+    void record(const std::vector<Sample>& samples);
+    void play_a_batch();
+    void publish();
+
+    // The worker's own.
+    std::unique_ptr<LiveRun> run_;
+    Scene opened_;
+    bool playing_ = false;
+    bool unpublished_ = true;
+    std::int64_t pause_step_ = -1;
+
+    mutable std::mutex mutex_;
+    std::condition_variable_any wake_;
+    std::deque<Command> commands_;
+    bool commanding_ = false;
+    std::optional<Snapshot> snapshot_;
+    Texts errors_;
+    SampleHistory history_;
+
+    std::jthread worker_;
+};
+
+} // namespace nanscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/sharing.h"
+#include "sim/core/box.h"
+#include "sim/core/fault.h"
+#include "sim/core/sample.h"
+#include "sim/core/scene.h"
+
+namespace nanscope {
+
+class Buffer;
+
+/// What stays the same from step to step. A new one is made whenever any of it changes.
+struct RunInfo {
+    Scene scene;
+    Box box;
+    std::size_t count = 0;
+    DrawableContext device;
+    Texts warnings;
+    int opening = 0;     ///< counts the scenes opened
+    int start = 0;       ///< counts the runs started
+    bool edited = false; ///< a parameter has been set since the scene was opened
+};
+
+/// The run at one step, as the window shows it.
+struct Snapshot {
+    std::shared_ptr<const RunInfo> run;
+    Sample sample;
+    std::optional<Fault> fault;
+    bool playing = false;
+    double steps_per_second = 0;
+    std::uint64_t host_traffic = 0;
+    std::shared_ptr<const Buffer> frame; ///< a lease: let go of it once it is drawn
+};
+
+} // namespace nanscope

@@ -1,0 +1,222 @@
+#include "app/window/main_window.h"
+
+#include "app/window/banner.h"
+#include "app/window/offenders_panel.h"
+#include "app/window/parameter_panel.h"
+#include "app/window/plots_panel.h"
+#include "app/window/run_toolbar.h"
+#include "app/window/share_group.h"
+#include "app/window/status_bar.h"
+#include "app/window/theme.h"
+#include "app/window/viewport.h"
+#include "sim/core/text.h"
+#include "sim/io/files.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QScreen>
+#include <QTimer>
+#include <QVBoxLayout>
+
+namespace nanscope {
+
+MainWindow::MainWindow(ShareGroup& share_group, Session& session)
+    : share_group_(share_group), session_(session), toolbar_(new RunToolbar), viewport_(new Viewport),
+      fault_banner_(new Banner("fault")), notice_(new Banner("notice")), parameters_(new ParameterPanel),
+      plots_(new PlotsPanel), offenders_(new OffendersPanel), status_(new StatusBar) {
+    addToolBar(toolbar_);
+    setStatusBar(status_);
+    build_centre();
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    add_dock(tr("Parameters"), parameters_, Qt::LeftDockWidgetArea);
+    add_dock(tr("Plots"), plots_, Qt::BottomDockWidgetArea);
+    offenders_dock_ = add_dock(tr("Offenders"), offenders_, Qt::RightDockWidgetArea);
+    offenders_dock_->hide();
+    build_menus();
+    connect_controls();
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.94));
+    viewport_->setFocus();
+
+    auto* timer = new QTimer(this);
+    timer->setTimerType(Qt::PreciseTimer);
+    connect(timer, &QTimer::timeout, this, &MainWindow::poll);
+    timer->start(16);
+    poll();
+}
+
+QDockWidget* MainWindow::add_dock(const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(title);
+    dock->setWidget(panel);
+    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+    addDockWidget(area, dock);
+    return dock;
+}
+
+void MainWindow::build_centre() {
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(notice_);
+    layout->addWidget(fault_banner_);
+    layout->addWidget(viewport_, 1);
+    setCentralWidget(centre);
+
+    connect(notice_->add_button(tr("Dismiss")), &QPushButton::clicked, notice_, &QWidget::hide);
+    continue_button_ = fault_banner_->add_button(tr("Continue"), tr("Turn the speed limit off and play on"));
+    revert_button_ = fault_banner_->add_button(tr("Revert"), tr("Back to step 0, with the scene's own parameters"));
+    connect(continue_button_, &QPushButton::clicked, this, [this] { session_.continue_past_limit(); });
+    connect(revert_button_, &QPushButton::clicked, this, [this] { session_.revert(); });
+    connect(fault_banner_->add_button(tr("Reset"), toolbar_->reset->toolTip()), &QPushButton::clicked, toolbar_->reset,
+            &QAction::trigger);
+}
+
+void MainWindow::build_menus() {
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    file->addActions({toolbar_->open, toolbar_->screenshot});
+    file->addSeparator();
+    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    QMenu* run = menuBar()->addMenu(tr("&Run"));
+    run->addActions({toolbar_->play, toolbar_->step, toolbar_->reset});
+    run->addAction(tr("Re&vert to the scene's parameters"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, this,
+                   [this] { session_.revert(); });
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    view->addAction(tr("Reset the &camera"), Qt::Key_Home, viewport_, &Viewport::reset_camera);
+    view->addSeparator();
+    for (const QDockWidget* dock : findChildren<QDockWidget*>())
+        view->addAction(dock->toggleViewAction());
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Nanscope"), this, [this] {
+        QMessageBox::about(this, tr("About Nanscope"),
+                           tr("Nanscope %1\n\nParticle simulations that stop at the first bad step.\n"
+                              "Free software under the GNU General Public License, version 3.")
+                               .arg(QApplication::applicationVersion()));
+    });
+}
+
+void MainWindow::connect_controls() {
+    connect(toolbar_->play, &QAction::triggered, this, [this] { shown_.playing ? session_.pause() : session_.play(); });
+    connect(toolbar_->step, &QAction::triggered, this, [this] { session_.step(); });
+    connect(toolbar_->reset, &QAction::triggered, this, [this] { session_.reset(); });
+    connect(toolbar_->open, &QAction::triggered, this, [this] {
+        const QString path = QFileDialog::getOpenFileName(
+            this, tr("Open"), {}, tr("Scenes and particles (*.toml *.xyz *.extxyz);;All files (*)"));
+        if (!path.isEmpty())
+            session_.open(path.toStdString());
+    });
+    connect(toolbar_->screenshot, &QAction::triggered, this, [this] {
+        QFileDialog dialog(this, tr("Save a screenshot"), QString("nanscope-step-%1.png").arg(shown_.sample.step),
+                           tr("PNG pictures (*.png)"));
+        dialog.setAcceptMode(QFileDialog::AcceptSave);
+        dialog.setDefaultSuffix("png");
+        // The picture is of the moment that the user asked for, though the run goes on behind the dialog.
+        attempt([&] {
+            const QImage image = viewport_->screenshot();
+            if (dialog.exec() == QDialog::Accepted)
+                save_picture(image, dialog.selectedFiles().first());
+        });
+    });
+    connect(toolbar_, &RunToolbar::scene_chosen, this,
+            [this](const QString& input) { session_.open(input.toStdString()); });
+    connect(toolbar_, &RunToolbar::device_chosen, this, [this](int index) {
+        if (index != shown_.run->device.context->device().index)
+            attempt([&] { session_.use_device(share_group_.open(all_devices().at(static_cast<std::size_t>(index)))); });
+    });
+    connect(parameters_, &ParameterPanel::chosen, this, [this](const Setting& setting) {
+        notice_->hide();
+        session_.set(setting);
+    });
+    connect(offenders_, &OffendersPanel::chosen, viewport_, &Viewport::fly_to);
+    connect(viewport_, &Viewport::offender_clicked, offenders_, &OffendersPanel::select);
+    connect(viewport_, &Viewport::failed, this, &MainWindow::show_error, Qt::QueuedConnection);
+}
+
+void MainWindow::save_picture(const QImage& image, const QString& path) {
+    write_file(path.toStdString(), png_bytes(image).toStdString());
+    status_->showMessage(tr("Saved %1").arg(path), 4000);
+}
+
+void MainWindow::attempt(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const std::exception& error) {
+        show_error(QString::fromStdString(describe(error)));
+    }
+}
+
+void MainWindow::poll() {
+    const bool busy = session_.is_busy();
+    if (std::optional<Snapshot> snapshot = session_.take_snapshot())
+        show_snapshot(std::move(*snapshot));
+    for (const std::string& error : session_.take_errors())
+        show_error(QString::fromStdString(error));
+    if (!shown_.run)
+        return;
+    if (!busy) {
+        last_idle_ = Clock::now();
+        // Controls that followed the run while commands were on their way would jump back under the user's hand.
+        if (std::exchange(controls_stale_, false)) {
+            toolbar_->show_run(*shown_.run);
+            parameters_->show_run(*shown_.run);
+        }
+    }
+    status_->show_state(shown_, viewport_->frames_drawn(), seconds_since(last_idle_) > 0.3);
+}
+
+void MainWindow::show_snapshot(Snapshot snapshot) {
+    viewport_->show_snapshot(snapshot);
+    snapshot.frame.reset();
+    const Snapshot before = std::exchange(shown_, std::move(snapshot));
+    if (shown_.run != before.run)
+        show_run(*shown_.run, before.run.get());
+    const auto identity = [](const Snapshot& s) {
+        return s.fault ? std::optional(std::tuple(s.run->start, s.fault->step, s.fault->kind)) : std::nullopt;
+    };
+    if (identity(shown_) != identity(before))
+        show_fault(shown_.fault);
+    revert_button_->setVisible(shown_.run->edited);
+    toolbar_->show_state(shown_.playing, shown_.fault.has_value());
+    if (!shown_.playing || seconds_since(last_plotted_) > 0.1) {
+        plots_->show_history(session_.history(), shown_.fault ? std::optional(shown_.fault->step) : std::nullopt);
+        last_plotted_ = Clock::now();
+    }
+}
+
+void MainWindow::show_run(const RunInfo& run, const RunInfo* before) {
+    controls_stale_ = true;
+    if (before && before->start == run.start)
+        return;
+    const std::string title = run.scene.text("title");
+    setWindowTitle(QString::fromStdString((title.empty() ? run.scene.name : title) + ", " +
+                                          counted(static_cast<std::int64_t>(run.count), "particle") + " – Nanscope"));
+    notice_->hide();
+    if (!run.warnings.empty() && (!before || before->opening != run.opening))
+        notice_->announce(theme::accent, tr("Note"), QString::fromStdString(join(run.warnings, "\n")));
+}
+
+void MainWindow::show_fault(const std::optional<Fault>& fault) {
+    const Fault shown = fault.value_or(Fault());
+    offenders_->show_fault(shown);
+    offenders_dock_->setVisible(!shown.offenders.empty());
+    continue_button_->setVisible(shown.kind == FaultKind::SpeedLimit);
+    if (fault)
+        fault_banner_->announce(theme::danger,
+                                tr("Stopped at step %1").arg(QString::fromStdString(with_commas(fault->step))),
+                                QString::fromStdString(what_happened(*fault)));
+    else
+        fault_banner_->hide();
+}
+
+void MainWindow::show_error(const QString& message) {
+    notice_->announce(theme::warning, tr("That did not work; the run is as it was"), message);
+    controls_stale_ = true;
+}
+
+} // namespace nanscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "sim/core/sample_history.h"
+
+#include <QColor>
+#include <QWidget>
+
+#include <optional>
+
+class QCPGraph;
+class QCPItemStraightLine;
+class QCustomPlot;
+class QLabel;
+
+namespace nanscope {
+
+/// Some fields of a run's samples against the step. A NaN or Inf is marked by a cross at the top.
+class Plot : public QWidget {
+public:
+    enum class Scale { Linear, Logarithmic, Count };
+
+    struct Curve {
+        QString name;
+        double Sample::*field;
+        QColor color;
+        bool dashed = false; ///< a limit: where it is infinite there is nothing to mark
+    };
+
+    Plot(std::vector<Curve> curves, Scale scale, QWidget* parent = nullptr);
+
+    void show_history(const SampleHistory& history, std::int64_t from_step, std::optional<std::int64_t> fault_step);
+
+    /// The step that is marked as the fault.
+    std::optional<std::int64_t> marked_step() const;
+
+private:
+    void fit_values(double lowest, double highest);
+
+    std::vector<Curve> curves_;
+    Scale scale_;
+    QLabel* legend_;
+    QCustomPlot* plot_;
+    QCPGraph* non_finite_;
+    QCPItemStraightLine* fault_line_;
+};
+
+} // namespace nanscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/control/rate_meter.h"
+#include "app/control/snapshot.h"
+
+#include <QStatusBar>
+
+class QLabel;
+
+namespace nanscope {
+
+/// The device, how frames reach the screen and why, the step, and the rates.
+class StatusBar : public QStatusBar {
+public:
+    explicit StatusBar(QWidget* parent = nullptr);
+
+    void show_state(const Snapshot& snapshot, std::int64_t frames_drawn, bool busy);
+
+private:
+    QLabel* add_field(const QString& name, const QString& widest);
+
+    QLabel* device_;
+    QLabel* sharing_;
+    QLabel* step_;
+    QLabel* step_rate_;
+    QLabel* frame_rate_;
+    RateMeter frames_;
+    std::int64_t frames_counted_ = 0;
+};
+
+} // namespace nanscope

@@ -1,0 +1,1 @@
+nanscope_layer(nanscope_render . PUBLIC nanscope_core nanscope_device PRIVATE PkgConfig::epoxy)
