@@ -93,7 +93,13 @@ void MainWindow::build_menus() {
     for (const QDockWidget* dock : findChildren<QDockWidget*>())
         view->addAction(dock->toggleViewAction());
 
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Nanscope"), this, [this] {
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("Using the &mouse"), this, [this] {
+        notice_->announce(theme::accent, tr("Using the mouse"),
+                          tr("Drag to orbit. Drag with the right button or Shift to pan. Scroll to zoom. Click an "
+                             "offender to fly to it."));
+    });
+    help->addAction(tr("&About Nanscope"), this, [this] {
         QMessageBox::about(this, tr("About Nanscope"),
                            tr("Nanscope %1\n\nParticle simulations that stop at the first bad step.\n"
                               "Free software under the GNU General Public License, version 3.")

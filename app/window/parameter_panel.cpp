@@ -23,6 +23,7 @@ QString heading_for(const Scene& scene, const std::string& key) {
 
 QLabel* heading_label(const QString& text, bool first) {
     auto* label = new QLabel(text.toUpper());
+    label->setIndent(0);
     label->setStyleSheet(QString("color: %1; font-size: 11px; font-weight: bold; padding-top: %2px")
                              .arg(theme::faint_text.name())
                              .arg(first ? 0 : 8));

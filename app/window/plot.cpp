@@ -110,7 +110,7 @@ void Plot::show_history(const SampleHistory& history, std::int64_t from_step, st
         QCPGraph* graph = plot_->graph(number++);
         graph->data()->set(drawn, true);
         graph->setScatterStyle(drawn.size() < 12 && !curve.dashed ? QCPScatterStyle(QCPScatterStyle::ssDisc, 4)
-                                                                 : QCPScatterStyle());
+                                                                  : QCPScatterStyle());
 
         const double latest = points.empty() ? 0 : points.back().value;
         const QString figure = curve.dashed && std::isinf(latest)

@@ -11,7 +11,7 @@ namespace nanscope {
 Viewport::Viewport(QWidget* parent) : QOpenGLWidget(parent) {
     setMinimumSize(240, 160);
     setFocusPolicy(Qt::ClickFocus);
-    setStatusTip(tr("Drag to orbit, drag with the right button or Shift to pan, scroll to zoom"));
+
     flight_.setDuration(450);
     flight_.setStartValue(0.0);
     flight_.setEndValue(1.0);

@@ -28,11 +28,12 @@ double largest_radius(const Particles& particles, const Placement& placement) {
     return largest;
 }
 
-/// The fewest cells, as near to cubes as can be, that number at least `wanted`. An axis of no extent gets one.
-Cell cells_holding(std::int64_t wanted, const Vec3& extent) {
+/// Divides space until there are `wanted` cells, always along the axis that `edge_with(axis, cells)` leaves longest.
+template <class Edge>
+Cell cells_holding(std::int64_t wanted, Edge edge_with) {
     Cell cells(1);
     while (cells.x * cells.y * cells.z < wanted) {
-        const Vec3 edge = extent / Vec3(cells);
+        const Vec3 edge(edge_with(0, cells.x + 1), edge_with(1, cells.y + 1), edge_with(2, cells.z + 1));
         ++cells[edge.x >= edge.y && edge.x >= edge.z ? 0 : edge.z >= edge.y ? 2 : 1];
     }
     return cells;
@@ -42,7 +43,10 @@ Cell cells_holding(std::int64_t wanted, const Vec3& extent) {
 class SphereGrid {
 public:
     SphereGrid(const Particles& particles, const Box& box, std::size_t expected)
-        : particles_(particles), box_(box), cells_(cells_holding(static_cast<std::int64_t>(expected), box.size())),
+        : particles_(particles), box_(box),
+          cells_(cells_holding(
+              static_cast<std::int64_t>(expected),
+              [&](int axis, std::int64_t cells) { return box.size()[axis] / static_cast<double>(cells); })),
           newest_(static_cast<std::size_t>(cells_.x * cells_.y * cells_.z), none) {}
 
     void add(std::size_t particle) {
@@ -123,10 +127,14 @@ Planes planes_along(int axis, std::int64_t count, const Box& box, const Placemen
 bool place_on_lattice(Particles& particles, const Box& box, const Placement& placement, Lattice lattice) {
     const bool fcc = lattice == Lattice::Fcc;
     const auto count = static_cast<std::int64_t>(placement.count);
-    const Vec3 extent = (placement.hi - placement.lo) * Vec3(1, lattice == Lattice::Sheet ? 0 : 1, 1);
-    // An fcc cell is 2×2×2 points of a simple grid, of which the four with an even sum are sites.
-    const Cell points = fcc ? cells_holding((count + 3) / 4, extent) * Cell(2) : cells_holding(count, extent);
     const double radius = largest_radius(particles, placement);
+    const auto pitch_with = [&](int axis, std::int64_t cells) {
+        return lattice == Lattice::Sheet && axis == 1
+                   ? -HUGE_VAL
+                   : planes_along(axis, fcc ? 2 * cells : cells, box, placement, radius).pitch;
+    };
+    // An fcc cell is 2×2×2 points of a simple grid, of which the four with an even sum are sites.
+    const Cell points = fcc ? cells_holding((count + 3) / 4, pitch_with) * Cell(2) : cells_holding(count, pitch_with);
 
     Vec3 origin;
     Vec3 pitch;

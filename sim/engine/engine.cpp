@@ -56,11 +56,10 @@ double Engine::time_at(std::int64_t step) const {
 }
 
 void Engine::measure_current_step() {
-    epoch_ = {.step = step(),
-              .time = time_at(step()),
-              .dt = scene().number("dt"),
-              .speed_limit = speed_limit(scene(), box()),
-              .degrees_of_freedom = degrees_of_freedom(scene(), box(), count())};
+    if (const double dt = scene().number("dt"); dt != epoch_.dt)
+        epoch_ = {.step = step(), .time = time_at(step()), .dt = dt};
+    speed_limit_ = speed_limit(scene(), box());
+    degrees_of_freedom_ = degrees_of_freedom(scene(), box(), count());
     fault_.reset();
     std::vector<Sample> samples;
     take_in(on_device_->stepper->adopt(scene()), step(), samples);
@@ -76,13 +75,13 @@ void Engine::take_in(const BatchReport& report, std::int64_t first_step, std::ve
     for (const StepStatistics& measured : report.steps) {
         samples.push_back({.step = number,
                            .time = time_at(number),
-                           .speed_limit = epoch_.speed_limit,
+                           .speed_limit = speed_limit_,
                            .rms_speed = std::sqrt(2 * measured.kinetic_energy / total_mass_),
                            .max_speed = measured.max_speed,
                            .kinetic_energy = measured.kinetic_energy,
                            .potential_energy = measured.potential_energy,
                            .total_energy = measured.kinetic_energy + measured.potential_energy,
-                           .temperature = 2 * measured.kinetic_energy / epoch_.degrees_of_freedom,
+                           .temperature = 2 * measured.kinetic_energy / degrees_of_freedom_,
                            .pressure = (2 * measured.kinetic_energy + measured.virial) / (3 * box().volume()),
                            .virial = measured.virial});
         ++number;
@@ -98,7 +97,7 @@ void Engine::take_in(const BatchReport& report, std::int64_t first_step, std::ve
                    .step = step(),
                    .count = *counted,
                    .offenders = on_device_->watch.offenders(kind, setup_.particles.ids),
-                   .speed_limit = epoch_.speed_limit};
+                   .speed_limit = speed_limit_};
 }
 
 std::vector<Sample> Engine::advance(std::int64_t steps) {
@@ -126,7 +125,7 @@ void Engine::change(const Setting& setting) {
 
     changes_.push_back({step(), setting});
     // The state at a fault stays as it was found, unless the user lifts the limit that it broke.
-    if (fault_ && !(fault_->kind == FaultKind::SpeedLimit && speed_limit(scene(), box()) != epoch_.speed_limit &&
+    if (fault_ && !(fault_->kind == FaultKind::SpeedLimit && speed_limit(scene(), box()) != speed_limit_ &&
                     !(sample_.max_speed > speed_limit(scene(), box()))))
         return;
     on_device_->state.update_world(scene());

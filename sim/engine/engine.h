@@ -68,13 +68,13 @@ private:
     std::optional<Fault> fault_;
     std::vector<Change> changes_;
 
-    /// What follows from the parameters, and holds since the last change.
+    double speed_limit_ = 0;
+    double degrees_of_freedom_ = 0;
+    /// Where the present time step took effect. Time is counted from there, so that it gathers no rounding.
     struct Epoch {
         std::int64_t step = 0;
         double time = 0;
         double dt = 0;
-        double speed_limit = 0;
-        double degrees_of_freedom = 0;
     } epoch_;
 };
 

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_program(XVFB_RUN xvfb-run REQUIRED)
+include(GoogleTest)
+
+nanscope_layer(nanscope_test_support support PUBLIC nanscope_control)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cpp render/*.cpp app/cli/*.cpp app/control/*.cpp)
+add_executable(nanscope_tests ${sources})
+target_link_libraries(nanscope_tests PRIVATE nanscope_test_support GTest::gmock_main rapidcheck
+                      nlohmann_json::nlohmann_json)
+# Tests spend their time on the device, and unoptimised they compile in half the time.
+target_compile_options(nanscope_tests PRIVATE -O0)
+add_dependencies(nanscope_tests nanscope)
+gtest_discover_tests(nanscope_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1 max_success=25")
+
+file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)
+add_executable(nanscope_window_tests ${sources})
+target_link_libraries(nanscope_window_tests PRIVATE nanscope_test_support nanscope_window Qt6::Test)
+set_target_properties(nanscope_window_tests PROPERTIES AUTOMOC ON)
+add_test(NAME Window WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+         COMMAND "${XVFB_RUN}" --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:nanscope_window_tests>)
+set_tests_properties(Window PROPERTIES TIMEOUT 600 RUN_SERIAL ON ENVIRONMENT QT_QPA_PLATFORM=xcb)

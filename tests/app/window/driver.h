@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/window/banner.h"
+#include "app/window/main_window.h"
+#include "app/window/viewport.h"
+
+namespace nanscope::test {
+
+/// A real window on a paused scene, and a user's hands.
+class Driver {
+public:
+    Driver(const std::string& input_or_toml, const Texts& assignments = {});
+
+    template <class Widget>
+    Widget& find(const QString& name) const {
+        auto* widget = window.findChild<Widget*>(name);
+        if (!widget)
+            qFatal("the window has no %s", qPrintable(name));
+        return *widget;
+    }
+    Banner& banner(const QString& name) const { return dynamic_cast<Banner&>(find<QFrame>(name)); }
+    const Snapshot& shown() const { return window.shown(); }
+
+    void press_tool(const QString& action) const;
+    void click(const QString& button) const;
+    void type(const QString& key, const QString& text) const;
+    void drag_slider_to_end(const QString& key) const;
+    /// Waits for a condition, with time to spare for a slow machine.
+    static bool eventually(const std::function<bool()>& condition);
+
+    Session session;
+    MainWindow window;
+};
+
+} // namespace nanscope::test

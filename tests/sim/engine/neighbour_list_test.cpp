@@ -1,0 +1,92 @@
+#include "sim/models/models.h"
+#include "tests/support/runs.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+namespace nanscope {
+namespace {
+
+/// Compares the device's forces and energy with a sum over all pairs. In double precision one missed pair shows.
+void expect_all_pairs(const Engine& engine) {
+    const Particles particles = engine.particles();
+    const double cutoff = engine.scene().number("lennard_jones.cutoff");
+    Vectors forces(particles.size(), Vec3(0));
+    double energy = 0;
+    for (std::size_t i = 0; i < particles.size(); ++i)
+        for (std::size_t j = 0; j < i; ++j) {
+            const Vec3 d = engine.box().nearest_image(particles.positions[i] - particles.positions[j]);
+            const double r2 = d.x * d.x + d.y * d.y + d.z * d.z;
+            if (r2 >= cutoff * cutoff)
+                continue;
+            const double s6 = 1 / (r2 * r2 * r2);
+            energy += 4 * s6 * (s6 - 1);
+            forces[i] += d * (24 * s6 * (2 * s6 - 1) / r2);
+            forces[j] -= d * (24 * s6 * (2 * s6 - 1) / r2);
+        }
+    int wrong = 0;
+    for (std::size_t i = 0; i < particles.size(); ++i) {
+        const Vec3 error = forces[i] - particles.forces[i];
+        wrong += !(std::hypot(error.x, error.y, error.z) < 1e-8);
+    }
+    ASSERT_FALSE(engine.fault());
+    EXPECT_EQ(wrong, 0) << "at step " << engine.step();
+    EXPECT_NEAR(engine.sample().potential_energy, energy, 1e-8);
+    EXPECT_NE(energy, 0);
+}
+
+constexpr const char* hot_fluid =
+    "precision = \"double\"\ndt = 0.003\n[[particles]]\nlayout = \"fcc\"\ntemperature = 6\n[lennard_jones]\n";
+
+TEST(NeighbourList, MissesNoPairInAnyBox) {
+    const std::vector<Texts> boxes{
+        {"box.size=5", "box.boundary=periodic", "particles.0.count=100"},   // one cell, cutoff at half the box
+        {"box.size=7", "box.boundary=periodic", "particles.0.count=200"},   // two cells
+        {"box.size=9.5", "box.boundary=periodic", "particles.0.count=300"}, // three cells
+        {"box.size=[19,5.5,7]", "box.boundary=[periodic,wall,open]", "particles.0.count=300"},
+        {"box.size=[2.4,2.4,40]", "box.boundary=wall", "particles.0.count=100"},
+        {"box.size=6", "box.boundary=open", "particles.0.count=200", "particles.0.velocity=[-90,40,0]",
+         "particles.0.temperature=3"},
+        {"box.lo=[1e3,-7,0]", "box.hi=[1013,0,6]", "box.boundary=periodic", "particles.0.count=200",
+         "build_options=-cl-fast-relaxed-math"},
+    };
+    for (const Texts& box : boxes) {
+        SCOPED_TRACE(box[0] + ' ' + box[1]);
+        const auto engine = test::start(hot_fluid, box);
+        for (int check = 0; check < 40; ++check) {
+            expect_all_pairs(*engine);
+            engine->advance(check < 30 ? 1 : 23);
+        }
+    }
+}
+
+TEST(NeighbourList, GrowsForADenseClusterInAHugeBox) {
+    const auto engine = test::start(hot_fluid, {"box.size=1e4", "box.boundary=periodic", "particles.0.count=500",
+                                                "particles.0.region_hi=[8e-4,8e-4,8e-4]", "lennard_jones.cutoff=4"});
+    expect_all_pairs(*engine);
+    engine->advance(100);
+    expect_all_pairs(*engine);
+}
+
+TEST(NeighbourList, FollowsACutoffThatChangesDuringTheRun) {
+    const auto engine = test::start(hot_fluid, {"box.size=9", "box.boundary=periodic", "particles.0.count=400"});
+    for (const double cutoff : {4.4, 1.2, 3.0}) {
+        engine->change({"lennard_jones.cutoff", cutoff});
+        expect_all_pairs(*engine);
+        engine->advance(17);
+        expect_all_pairs(*engine);
+    }
+}
+
+TEST(NeighbourList, CatchesTwoFastParticlesOnTheStepThatTheyMeet) {
+    const auto engine =
+        test::start("dt = 0.01\n[box]\nsize = [100, 10, 10]\n[[particles]]\npositions = [[-20, 0, 0], [20.1, 0, 0]]\n"
+                    "velocities = [[100, 0, 0], [-100, 0, 0]]\n[lennard_jones]\n");
+    const std::vector<Sample> samples = engine->advance(19);
+    EXPECT_EQ(samples.at(17).potential_energy, 0);
+    EXPECT_NEAR(samples.at(18).potential_energy, 4 * (std::pow(2.1, -12) - std::pow(2.1, -6)), 1e-5);
+}
+
+} // namespace
+} // namespace nanscope
