@@ -16,6 +16,7 @@ OffendersPanel::OffendersPanel(QWidget* parent)
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->setShowGrid(false);
+    table_->setStyleSheet("QTableView::item { padding: 0 5px }");
     table_->setWordWrap(false);
     table_->setAlternatingRowColors(true);
     table_->verticalHeader()->hide();

@@ -34,7 +34,7 @@ void check_admissible(const Device& device, const Scene& scene, const Box& box, 
     double total = 4.25 * field + particles * (8 + window_frames * sizeof(FrameParticle));
     double largest = std::max(field, particles * sizeof(FrameParticle));
     if (const PairModel* model = pair_model_of(scene)) {
-        const double list = NeighbourList::expected_bytes(device, box, particles, scene.number(model->cutoff_key()));
+        const double list = NeighbourList::expected_bytes(box, particles, scene.number(model->cutoff_key()));
         total += list + 4 * field + particles * 36;
         largest = std::max(largest, list);
     }

@@ -16,19 +16,19 @@ constexpr std::size_t pack_bytes = 8 * sizeof(cl_uint);
 constexpr double outer_cells = 4096;
 
 /// The skin changes the order of sums and so a run's bits. It may depend on scene and device, never on a timing.
-double skin_for(const Device& device, double cutoff) {
-    return (device.is_cpu() ? 0.2 : 0.2) * cutoff;
+double skin_for(double cutoff) {
+    return 0.2 * cutoff;
 }
 
-double expected_packs(const Device& device, const Box& box, double count, double cutoff) {
-    const double sphere = 4 * std::numbers::pi / 3 * std::pow(cutoff + skin_for(device, cutoff), 3);
+double expected_packs(const Box& box, double count, double cutoff) {
+    const double sphere = 4 * std::numbers::pi / 3 * std::pow(cutoff + skin_for(cutoff), 3);
     return std::ceil(std::min(count, 1.15 * count / box.volume() * sphere) / pack_length) + 1;
 }
 
 } // namespace
 
-double NeighbourList::expected_bytes(const Device& device, const Box& box, double count, double cutoff) {
-    return count * expected_packs(device, box, count, cutoff) * pack_bytes;
+double NeighbourList::expected_bytes(const Box& box, double count, double cutoff) {
+    return count * expected_packs(box, count, cutoff) * pack_bytes;
 }
 
 NeighbourList::NeighbourList(State& state, double cutoff) : state_(state), cutoff_(cutoff) {
@@ -60,12 +60,12 @@ NeighbourList::NeighbourList(State& state, double cutoff) : state_(state), cutof
     spare_position_ = state.field("positions");
     spare_previous_ = state.field("previous positions");
     spare_velocity_ = state.field("velocities");
-    reserve(expected_packs(queue.device(), state.box(), state.count(), cutoff));
+    reserve(expected_packs(state.box(), state.count(), cutoff));
 }
 
 void NeighbourList::choose_cells() {
     const Box& box = state_.box();
-    const double skin = skin_for(state_.queue().device(), cutoff_);
+    const double skin = skin_for(cutoff_);
     const double reach = cutoff_ + skin;
     const double epsilon = state_.precision() == Precision::Double ? 0x1p-52 : 0x1p-23;
     double farthest = 0;

@@ -10,7 +10,7 @@ public:
     NeighbourList(State& state, double cutoff);
 
     /// The size of the list itself, for particles spread evenly through the box.
-    static double expected_bytes(const Device& device, const Box& box, double count, double cutoff);
+    static double expected_bytes(const Box& box, double count, double cutoff);
 
     double cutoff() const { return cutoff_; }
     /// Packs per particle.
