@@ -1,4 +1,4 @@
-nanscope_layer(nanscope_control control PUBLIC nanscope_engine nanscope_io nanscope_render Qt6::Gui Threads::Threads
+nanscope_layer(nanscope_control control PUBLIC nanscope_diagnose nanscope_io nanscope_render Qt6::Gui Threads::Threads
                PRIVATE spdlog::spdlog)
 
 nanscope_layer(nanscope_window window PUBLIC nanscope_control Qt6::Widgets Qt6::OpenGLWidgets
@@ -10,3 +10,6 @@ target_compile_definitions(nanscope_cli PRIVATE NANSCOPE_VERSION="${PROJECT_VERS
 
 add_executable(nanscope main.cpp)
 target_link_libraries(nanscope PRIVATE nanscope_cli)
+if(TARGET nanscope-rewriter)
+  add_dependencies(nanscope nanscope-rewriter)
+endif()

@@ -1,6 +1,7 @@
 // Velocity Verlet. A step is `move`, then `settle`; with no force but gravity, `settle` does both.
 //
-// The host defines NS_PAIR_FORCE where there is one, and NS_WATCH_HERE unless the scene has build options.
+// The host defines NS_PAIR_FORCE where there is one, NS_USER_FORCE where a user's kernels run between the two, and
+// NS_WATCH_HERE unless the scene has build options.
 #include "boundaries.h"
 #include "neighbours.h"
 #ifdef NS_PAIR_FORCE
@@ -27,6 +28,10 @@ GROUP_KERNEL void move(uint step, uint count, __constant World* world, __global 
                        ,
                        __constant Search* search, __global const real4* anchor
 #endif
+#if NS_USER_FORCE
+                       ,
+                       __global const uint* index, __global real4* before
+#endif
 ) {
     const uint i = get_global_id(0);
     if (i >= count || halted_before(latch, MOVING(step)))
@@ -34,6 +39,10 @@ GROUP_KERNEL void move(uint step, uint count, __constant World* world, __global 
     real4 p = position[i];
     real4 v = velocity[i];
     previous[i] = p;
+#if NS_USER_FORCE
+    before[2 * (size_t)index[i]] = v;
+    before[2 * (size_t)index[i] + 1] = force[i];
+#endif
     kick_and_drift(&p, &v, force[i].xyz, world);
     position[i] = p;
     velocity[i] = v;
@@ -42,6 +51,18 @@ GROUP_KERNEL void move(uint step, uint count, __constant World* world, __global 
     if (squared(NEAREST_IMAGE(moved, world->period.xyz)) >= search->leeway * search->leeway)
         halt_at(latch, MOVING(step));
 #endif
+}
+
+// Undoes `move`, when a guard has stopped the user's kernels.
+GROUP_KERNEL void move_back(uint count, __global const uint* index, __global const real4* before,
+                            __global const real4* previous, __global real4* position, __global real4* velocity,
+                            __global real4* force) {
+    const uint i = get_global_id(0);
+    if (i >= count)
+        return;
+    position[i] = previous[i];
+    velocity[i] = before[2 * (size_t)index[i]];
+    force[i] = before[2 * (size_t)index[i] + 1];
 }
 
 // Finds the forces and finishes the velocities. Without `stepping` it only measures the state as it is.
@@ -53,6 +74,10 @@ GROUP_KERNEL void settle(uint step, uint stepping, uint count, __constant World*
                          ,
                          uint capacity, __constant Search* search, __constant real* coefficients,
                          __global const uint8* list, __global const uint* pack_count
+#endif
+#if NS_USER_FORCE
+                         ,
+                         __global const uint* index, __global const real4* user_force
 #endif
 ) {
     const uint i = get_global_id(0);
@@ -66,12 +91,15 @@ GROUP_KERNEL void settle(uint step, uint stepping, uint count, __constant World*
         const PairSum pairs = sum_pairs(i, count, capacity, world, search, coefficients, position, list, pack_count[i]);
         f = (real4)(pairs.force, pairs.energy);
         pair_virial = pairs.virial;
-#else
+#elif !NS_USER_FORCE
         if (stepping) {
             previous[i] = p;
             kick_and_drift(&p, &v, force[i].xyz, world);
             position[i] = p;
         }
+#endif
+#if NS_USER_FORCE
+        f += user_force[index[i]];
 #endif
         if (any(world->gravity.xyz != (real)0)) {
             const real3 along = world->gravity_with_potential.xyz * p.xyz;

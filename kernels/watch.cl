@@ -37,14 +37,14 @@ real3 shown_position(real3 now, real3 before, __constant World* world) {
     return IS_NON_FINITE(3, shown) ? (world->lo.xyz + world->hi.xyz) / 2 : shown;
 }
 
-// For each index: its slot plus one if it has one of the faults wanted, else 0.
-GROUP_KERNEL void find_offenders(uint count, uint wanted, __constant World* world, __global const real4* position,
+// Sets the mark of each index that is marked already, or has one of the faults wanted, to its slot plus one.
+GROUP_KERNEL void mark_offenders(uint count, uint wanted, __constant World* world, __global const real4* position,
                                  __global const real4* velocity, __global const real4* force,
-                                 __global const uint* index, __global uint* found) {
+                                 __global const uint* index, __global uint* marks) {
     const uint i = get_global_id(0);
-    if (i < count)
-        found[index[i]] =
-            faults_of(position[i], velocity[i], force[i], speed_of(velocity[i].xyz), world) & wanted ? i + 1 : 0;
+    if (i < count &&
+        (marks[index[i]] || (faults_of(position[i], velocity[i], force[i], speed_of(velocity[i].xyz), world) & wanted)))
+        marks[index[i]] = i + 1;
 }
 
 GROUP_KERNEL void describe_slots(uint count, __global const uint* slots, __constant World* world,
@@ -68,13 +68,13 @@ typedef struct {
 
 GROUP_KERNEL void write_frame(uint count, uint highlighted, __constant World* world, __global const real4* position,
                               __global const real4* previous, __global const real4* velocity,
-                              __global const real4* force, __global const uint* index, __global FrameParticle* frame) {
+                              __global const uint* marks, __global const uint* index, __global FrameParticle* frame) {
     const uint i = get_global_id(0);
     if (i >= count)
         return;
     const real4 p = position[i];
     const real speed = speed_of(velocity[i].xyz);
-    const bool offender = highlighted && (faults_of(p, velocity[i], force[i], speed, world) & highlighted);
+    const bool offender = highlighted && marks[index[i]];
 
     const real3 size = world->hi.xyz - world->lo.xyz;
     const real unit = fmax(size.x, fmax(size.y, size.z));

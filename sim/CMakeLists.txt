@@ -1,6 +1,7 @@
 nanscope_layer(nanscope_core core PUBLIC fmt::fmt glm::glm PRIVATE PkgConfig::xxhash ${EDLIB})
 target_include_directories(nanscope_core SYSTEM PRIVATE "${RANDOM123_INCLUDE}")
-nanscope_embed(nanscope_core FROM "${PROJECT_SOURCE_DIR}" "kernels/*" "resources/*")
+nanscope_embed(nanscope_core FROM "${PROJECT_SOURCE_DIR}" "kernels/*" "resources/*" FROM "${RANDOM123_INCLUDE}"
+               Random123/philox.h Random123/array.h Random123/features/openclfeatures.h)
 
 nanscope_layer(nanscope_io io PUBLIC nanscope_core PRIVATE tomlplusplus::tomlplusplus)
 
@@ -9,4 +10,10 @@ target_compile_definitions(nanscope_device PUBLIC CL_TARGET_OPENCL_VERSION=120)
 
 nanscope_layer(nanscope_models models PUBLIC nanscope_core)
 
-nanscope_layer(nanscope_engine engine PUBLIC nanscope_device nanscope_models)
+nanscope_layer(nanscope_user user PUBLIC nanscope_device PRIVATE nlohmann_json::nlohmann_json)
+add_subdirectory(user/rewriter)
+
+nanscope_layer(nanscope_engine engine PUBLIC nanscope_device nanscope_models nanscope_user)
+
+nanscope_layer(nanscope_diagnose diagnose PUBLIC nanscope_engine)
+target_include_directories(nanscope_diagnose SYSTEM PRIVATE "${RANDOM123_INCLUDE}")

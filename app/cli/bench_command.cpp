@@ -16,6 +16,7 @@ struct Benchmark {
 };
 
 constexpr std::array benchmarks{Benchmark{"melt", measure_stepping}, Benchmark{"gas", measure_stepping},
+                                Benchmark{"guards", measure_guards}, Benchmark{"reload", measure_reload},
                                 Benchmark{"window", measure_window, true}};
 
 std::vector<Benchmark> chosen_benchmarks(const Texts& names) {

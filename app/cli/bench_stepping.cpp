@@ -14,7 +14,6 @@
 namespace nanscope {
 namespace {
 
-constexpr int repeat_count = 5;
 /// Long enough for the crystal of `melt` to have melted.
 constexpr std::int64_t warm_up_steps = 300;
 
@@ -23,12 +22,6 @@ std::vector<std::int64_t> usual_counts(const std::string& scene_name, const Devi
         return device.is_cpu() ? std::vector<std::int64_t>{4000, 32000}
                                : std::vector<std::int64_t>{4000, 32000, 1048576};
     return {device.is_cpu() ? 262144 : 4194304};
-}
-
-double timed_steps(Engine& engine, std::int64_t steps) {
-    const Clock::time_point start = Clock::now();
-    engine.advance(steps);
-    return seconds_since(start);
 }
 
 Measurement measure(const std::string& name, Engine& engine, std::optional<std::int64_t> wanted_steps) {
@@ -56,6 +49,12 @@ Measurement measure(const std::string& name, Engine& engine, std::optional<std::
 }
 
 } // namespace
+
+double timed_steps(Engine& engine, std::int64_t steps) {
+    const Clock::time_point start = Clock::now();
+    engine.advance(steps);
+    return seconds_since(start);
+}
 
 Measurements measure_stepping(const std::string& scene_name, const Options& options, const Device& device) {
     const auto context = std::make_shared<Context>(device);

@@ -47,7 +47,7 @@ Measurements measure_window(const std::string& name, const Options& options, con
                           static_cast<double>(window.shown().sample.step),
                           static_cast<double>(window.shown().host_traffic + window.viewport().host_traffic())};
     };
-    for (int repeat = 0; repeat < 5 && !was_interrupted(); ++repeat) {
+    for (int repeat = 0; repeat < repeat_count && !was_interrupted(); ++repeat) {
         const Clock::time_point start = Clock::now();
         const auto before = counters();
         let_play(1000);

@@ -4,7 +4,10 @@
 
 namespace nanscope {
 
+class Engine;
 struct Device;
+
+inline constexpr int repeat_count = 5;
 
 /// One line of `bench`: repeated measurements of one thing.
 struct Measurement {
@@ -18,10 +21,18 @@ struct Measurement {
 
 using Measurements = std::vector<Measurement>;
 
+/// The seconds that these steps take.
+double timed_steps(Engine& engine, std::int64_t steps);
+
 /// Particle-steps per second of a built-in scene, at each of its usual counts or at the one that --set gives.
 Measurements measure_stepping(const std::string& scene_name, const Options& options, const Device& device);
 
 /// A real window playing `melt` flat out: its frames, its steps, and the bytes that cross the host.
 Measurements measure_window(const std::string& name, const Options& options, const Device& device);
+
+/// The time of a user's pair-loop kernel with guards, against the same without.
+Measurements measure_guards(const std::string& name, const Options& options, const Device& device);
+/// The time from an edit that no compiler has seen to the end of its first step.
+Measurements measure_reload(const std::string& name, const Options& options, const Device& device);
 
 } // namespace nanscope

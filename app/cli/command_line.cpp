@@ -9,6 +9,8 @@
 
 #include <span>
 
+#include "sim/core/sample_history.h"
+
 namespace nanscope {
 namespace {
 
@@ -51,6 +53,17 @@ void add_scene_options(CLI::App& command, Options& options, const std::string& s
         ->type_name("INDEX|NAME|cpu|gpu");
 }
 
+void add_input(CLI::App& command, Options& options, bool required) {
+    command
+        .add_option("INPUT", options.input,
+                    "A built-in scene's name, a scene (.toml), a kernel (.cl) or a particle file (.xyz)")
+        ->type_name("")
+        ->required(required);
+    command.add_flag_callback(
+        "--unguarded", [&options] { options.assignments.emplace_back("kernel.guards=false"); },
+        "Run your kernels as they are, without catching stray accesses and endless loops");
+}
+
 void add_logging_flags(CLI::App& command) {
     command.add_flag_callback(
         "-v,--verbose", [] { set_log_level(LogLevel::Verbose); }, "Log more");
@@ -59,7 +72,7 @@ void add_logging_flags(CLI::App& command) {
 }
 
 void describe_commands(CLI::App& app, Options& options, Command& chosen) {
-    const std::string input_help = "A built-in scene's name, a scene (.toml) or a particle file (.xyz)";
+
     const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
         CLI::App& added = *app.add_subcommand(name, help);
         added.parse_complete_callback([&chosen, command] { chosen = command; });
@@ -71,14 +84,14 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
     app.require_subcommand(0, 1);
     app.footer("Exit status: 0 healthy, 1 the machine failed, 2 bad input, 3 the simulation has a fault.");
 
-    app.add_option("INPUT", options.input, input_help)->type_name("");
+    add_input(app, options, false);
     add_scene_options(app, options, "Pause at this step");
     add_size(app, options, "The window's size");
     app.add_flag("--paused", options.paused, "Start paused");
     add_logging_flags(app);
 
     CLI::App& run = add("run", run_command, "Run without a display, and stop at the first fault");
-    run.add_option("INPUT", options.input, input_help)->type_name("")->required();
+    add_input(run, options, true);
     add_scene_options(run, options, "How many steps to take; by default the scene's");
     run.add_option("--output", options.output, "Write the final state as extended XYZ")->type_name("FILE.xyz");
     add_count(run, "--every", options.every, 1,
@@ -87,14 +100,27 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
     run.add_option("--screenshot", options.screenshot, "Draw the final state")->type_name("FILE.png");
     add_size(run, options, "The screenshot's size; by default 1920x1080");
 
-    add("devices", devices_command, "List the OpenCL devices");
+    run.add_option("--dump", options.dumps,
+                   "Write a buffer of your kernels, or position, velocity or force; repeatable")
+        ->type_name("BUFFER=FILE.npy")
+        ->allow_extra_args(false);
+
+    CLI::App& devices = add("devices", devices_command, "List the OpenCL devices");
+    devices.add_flag("--check", options.check, "Run known-answer tests on them");
+    devices.add_option("--device", options.device, "Only this device")->type_name("INDEX|NAME|cpu|gpu");
+
+    add("new", new_command, "Write a small kernel and a scene to start from")
+        .add_option("FOLDER", options.input, "Where to write them")
+        ->type_name("")
+        ->required();
 
     CLI::App& scenes = add("scenes", scenes_command, "List the built-in scenes");
     scenes.add_option("NAME", options.input, "Print this scene's TOML, to start your own from")->type_name("");
     scenes.add_flag("--keys", options.keys, "List every key that a scene may hold");
 
     CLI::App& bench = add("bench", bench_command, "Run the benchmarks");
-    bench.add_option("NAME", options.names, "melt, gas or window; by default all that need no display")->type_name("");
+    bench.add_option("NAME", options.names, "melt, gas, guards, reload or window; by default all that need no display")
+        ->type_name("");
     add_scene_options(bench, options, "The steps in each timed repeat; by default half a second's worth");
     add_size(bench, options, "The window's size; by default 1920x1080");
 }

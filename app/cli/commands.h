@@ -20,6 +20,7 @@ struct Options {
     std::string input;
     std::vector<std::string> names;
     std::vector<std::string> assignments;
+    std::vector<std::string> dumps;
     std::string device;
     std::optional<std::int64_t> steps;
     std::optional<std::int64_t> every;
@@ -31,6 +32,7 @@ struct Options {
     bool json = false;
     bool paused = false;
     bool keys = false;
+    bool check = false;
 };
 
 int window_command(const Options& options);
@@ -38,6 +40,7 @@ int run_command(const Options& options);
 int devices_command(const Options& options);
 int scenes_command(const Options& options);
 int bench_command(const Options& options);
+int new_command(const Options& options);
 
 /// Parses, runs the command, and turns any failure into a message and an exit status.
 int run_command_line(int argc, char** argv);

@@ -12,6 +12,9 @@
 #include <array>
 #include <clocale>
 
+#include <QCoreApplication>
+#include <QGuiApplication>
+
 namespace nanscope {
 namespace {
 
@@ -60,6 +63,17 @@ std::unique_ptr<QCoreApplication> make_headless_application() {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
     return make<QGuiApplication>();
+}
+
+std::unique_ptr<QCoreApplication> make_application_on_any_display() {
+    const char* usual = qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ? "xcb" : "wayland;xcb";
+    qputenv("QT_QPA_PLATFORM", (qEnvironmentVariable("QT_QPA_PLATFORM", usual) + ";offscreen").toUtf8());
+    ShareGroup::prepare();
+    return make<QGuiApplication>();
+}
+
+bool has_display() {
+    return QGuiApplication::platformName() != "offscreen";
 }
 
 } // namespace nanscope

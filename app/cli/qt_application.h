@@ -12,4 +12,8 @@ std::unique_ptr<QCoreApplication> make_window_application();
 /// Qt with fonts and no display.
 std::unique_ptr<QCoreApplication> make_headless_application();
 
+/// Qt on the display where one answers, and otherwise without.
+std::unique_ptr<QCoreApplication> make_application_on_any_display();
+bool has_display();
+
 } // namespace nanscope

@@ -43,6 +43,8 @@ RunOutputs::RunOutputs(const Options& options, Engine& engine)
             scene.has(key) && same_file(options.output, path_from(scene.folder, scene.text(key))))
             throw InputError("the trajectory would overwrite the file that the run starts from", {options.output});
 
+    for (const std::string& request : options.dumps)
+        dumps_.emplace_back(request, engine);
     // Opening a stream empties its file, so every path is first tried in the way that harms nothing.
     for (const std::string& path : {options.output, options.log})
         if (std::error_code ignored; !path.empty() && !std::filesystem::is_fifo(path, ignored))
@@ -66,7 +68,7 @@ std::int64_t RunOutputs::steps_until_frame() const {
 }
 
 void RunOutputs::write_frame(const Particles& particles) {
-    write_xyz_frame(*particles_, particles, engine_.box(), engine_.sample(), engine_.scene().precision());
+    write_xyz_frame(*particles_, particles, engine_.box(), engine_.sample(), engine_.precision());
     particles_->flush();
 }
 
@@ -93,6 +95,8 @@ void RunOutputs::finish(const Particles& final_state) {
             log_->write(csv_row(engine_.sample()));
         log_->commit();
     }
+    for (const Dump& dump : dumps_)
+        dump.write(engine_);
     if (screenshot_)
         screenshot_->save(engine_);
 }

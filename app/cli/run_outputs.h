@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
+#include "app/cli/dumps.h"
 #include "sim/engine/engine.h"
 
 namespace nanscope {
@@ -32,6 +33,7 @@ private:
     std::unique_ptr<OutputFile> particles_;
     std::unique_ptr<OutputFile> log_;
     std::unique_ptr<Screenshot> screenshot_;
+    std::vector<Dump> dumps_;
 };
 
 } // namespace nanscope

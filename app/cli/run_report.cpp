@@ -44,6 +44,16 @@ Json fault_json(const Fault& fault) {
                  {"message", what_happened(fault)}};
     if (!fault.parameter.empty())
         json["parameter"] = fault.parameter;
+    if (!fault.buffer.empty())
+        json.update({{"buffer", fault.buffer}, {"elements", fault.elements}});
+    if (const std::optional<KernelFault>& found = fault.kernel) {
+        json.update({{"kernel", found->kernel},
+                     {"file", found->where.file},
+                     {"line", found->where.line},
+                     {"work_item", found->work_item.size() == 1 ? Json(found->work_item[0]) : Json(found->work_item)}});
+        if (!found->buffer.empty())
+            json.update({{"buffer", found->buffer}, {"index", found->index}, {"length", found->length}});
+    }
     return json;
 }
 
@@ -87,6 +97,13 @@ std::string run_report_json(const Engine& engine, const RunTotals& totals, const
     report["observables"]["non_finite"] = static_cast<std::int64_t>(engine.sample().non_finite);
     if (const std::optional<Fault>& fault = engine.fault())
         report["fault"] = fault_json(*fault);
+    if (const KernelInfo* kernels = engine.kernel_info()) {
+        report["guarded"] = kernels->guarded;
+        report["bindings"] = Json::array();
+        for (const BindingRow& row : kernels->bindings)
+            report["bindings"].push_back(
+                {{"argument", row.argument}, {"type", row.type}, {"gets", row.gets}, {"kernels", row.kernels}});
+    }
     report["warnings"] = engine.warnings();
     report["scene"] = scene_json(engine);
     return json_text(std::move(report));

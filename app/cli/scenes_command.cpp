@@ -44,11 +44,11 @@ void list_keys(bool json) {
 }
 
 void print_scene(const std::string& name, bool json) {
-    const std::optional<std::string_view> toml = builtin_scene_text(name);
-    if (!toml)
+    const std::optional<std::string_view> text = builtin_scene_file(name.ends_with(".cl") ? name : name + ".toml");
+    if (!text)
         throw InputError(fmt::format("there is no built-in scene named {}; did you mean '{}'?", in_quotes(name),
                                      nearest_word(name, builtin_scene_names())));
-    print(json ? json_text({{"status", "ok"}, {"name", name}, {"toml", *toml}}) : std::string(*toml));
+    print(json ? json_text({{"status", "ok"}, {"name", name}, {"text", *text}}) : std::string(*text));
 }
 
 } // namespace

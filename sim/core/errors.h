@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace nanscope {
 
@@ -23,6 +24,23 @@ public:
 
 private:
     Location where_;
+};
+
+struct Diagnostic {
+    Location where;
+    std::string message;
+};
+
+/// A user's kernel does not compile. The first diagnostic is the error's own cause and place.
+class CompileError : public InputError {
+public:
+    explicit CompileError(std::vector<Diagnostic> diagnostics)
+        : InputError(diagnostics.at(0).message, diagnostics[0].where), diagnostics_(std::move(diagnostics)) {}
+
+    const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+
+private:
+    std::vector<Diagnostic> diagnostics_;
 };
 
 /// The machine failed (no device, a full disk): exit status 1.

@@ -2,15 +2,35 @@
 
 #include "sim/core/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace nanscope {
+namespace {
+
+std::string what_a_guard_found(const Fault& fault, const KernelFault& found) {
+    const std::string item =
+        fmt::format(fmt::runtime(found.work_item.size() == 1 ? "{}" : "({})"), fmt::join(found.work_item, ", "));
+    const std::string who =
+        fmt::format("{}:{}: in {}, work-item {}", found.where.file, found.where.line, found.kernel, item);
+    if (fault.kind == FaultKind::Timeout)
+        return who + " is stuck in this loop; if it is only slow, raise kernel.max_iterations";
+    const std::string others =
+        fault.count > 1 ? fmt::format(" ({} stray in all)", counted(fault.count, "work-item")) : "";
+    if (found.buffer.empty())
+        return who + " uses an address outside all buffers" + others;
+    return fmt::format("{} uses index {} of {}, whose length is {}{}", who, found.index, found.buffer, found.length,
+                       others);
+}
+
+} // namespace
 
 std::string_view name_of(FaultKind kind) {
     switch (kind) {
     case FaultKind::NonFinite: return "non_finite";
     case FaultKind::SpeedLimit: return "speed_limit";
     case FaultKind::Escaped: return "escaped";
+    case FaultKind::OutOfBounds: return "out_of_bounds";
+    case FaultKind::Timeout: return "timeout";
     }
     return {};
 }
@@ -18,13 +38,18 @@ std::string_view name_of(FaultKind kind) {
 std::string what_happened(const Fault& fault) {
     if (!fault.parameter.empty())
         return fmt::format("the parameter {} is NaN or Inf", fault.parameter);
-    const std::string who = counted(fault.count, "particle");
+    const std::string who = fault.buffer.empty()
+                                ? counted(fault.count, "particle")
+                                : fmt::format("{} of {} (from index {})", counted(fault.count, "element"), fault.buffer,
+                                              fault.elements.at(0));
     const bool one = fault.count == 1;
     switch (fault.kind) {
     case FaultKind::NonFinite: return fmt::format("{} {} a NaN or Inf", who, one ? "holds" : "hold");
     case FaultKind::SpeedLimit:
         return fmt::format("{} {} the speed limit of {:.4g}", who, one ? "exceeds" : "exceed", fault.speed_limit);
     case FaultKind::Escaped: return fmt::format("{} {} escaped through a wall", who, one ? "has" : "have");
+    case FaultKind::OutOfBounds:
+    case FaultKind::Timeout: return what_a_guard_found(fault, fault.kernel.value());
     }
     return {};
 }

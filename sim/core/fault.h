@@ -1,15 +1,19 @@
 #pragma once
 
+#include "sim/core/errors.h"
 #include "sim/core/vec3.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "sim/core/box.h"
 
 namespace nanscope {
 
 /// Where several apply at one step, the first of these is reported.
-enum class FaultKind { NonFinite, SpeedLimit, Escaped };
+enum class FaultKind { NonFinite, SpeedLimit, Escaped, OutOfBounds, Timeout };
 
 std::string_view name_of(FaultKind kind);
 
@@ -22,7 +26,17 @@ struct Offender {
     double radius = 0;
 };
 
-/// The first bad step of a run.
+/// What a guard caught the lowest offending work-item doing.
+struct KernelFault {
+    std::string kernel;
+    Location where;
+    std::vector<std::size_t> work_item; ///< its global id along each axis
+    std::string buffer;                 ///< empty for a timeout, and for an address outside all buffers
+    std::int64_t index = 0;
+    std::int64_t length = 0;
+};
+
+/// The first bad step of a run. A step that a guard stops is undone, so the state is that of the step before.
 struct Fault {
     static constexpr std::size_t most_offenders = 100;
 
@@ -31,7 +45,10 @@ struct Fault {
     std::int64_t count = 0;
     std::vector<Offender> offenders; ///< those with the lowest ids, ascending
     double speed_limit = 0;
-    std::string parameter; ///< the scene key, when a parameter is what is not finite
+    std::string parameter;             ///< the scene key, when a parameter is what is not finite
+    std::optional<KernelFault> kernel; ///< then the count is of work-items
+    std::string buffer; ///< where buffers are watched in place of particles; then the count is of its elements
+    std::vector<std::int64_t> elements; ///< the lowest of those
 };
 
 /// "2 particles exceed the speed limit of 500"

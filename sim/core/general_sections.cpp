@@ -231,7 +231,7 @@ Section view_section() {
 } // namespace
 
 std::vector<Section> general_sections() {
-    return {run_section(), box_section(), particles_section(), watch_section(), view_section()};
+    return {run_section(), box_section(), particles_section(), kernel_section(), watch_section(), view_section()};
 }
 
 } // namespace nanscope

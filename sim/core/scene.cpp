@@ -47,7 +47,16 @@ void Scene::set(const std::string& key, const Value& value, const Location& wher
             if (const auto other = given_.find(fmt::format("{}.{}", parent, sibling));
                 other != given_.end() && !other->second.origin.file.empty())
                 given_.erase(other);
-    given_.insert_or_assign(key, std::move(entry));
+    erase(key);
+    given_.emplace(key, std::move(entry));
+}
+
+void Scene::erase(const std::string& key) {
+    const auto is_within = [prefix = key + '.', &key](const auto& entry) {
+        return entry.first == key || entry.first.starts_with(prefix);
+    };
+    std::erase_if(given_, is_within);
+    std::erase_if(tables_, is_within);
 }
 
 void Scene::set_element(const std::string& list_key, std::int64_t index, const Value& element, const Location& where) {
@@ -79,6 +88,7 @@ void Scene::add_table(const std::string& key, const Location& where) {
                          where);
     if (!parent.empty())
         add_table(parent, where);
+    given_.erase(key);
     tables_.emplace(key, where);
 }
 

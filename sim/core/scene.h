@@ -19,14 +19,16 @@ class Scene {
 public:
     explicit Scene(const Schema& schema) : schema_(&schema) {}
 
-    std::string name;   ///< the input as the user gave it
-    std::string folder; ///< where the files that the scene names are looked for
+    std::string name;      ///< the input as the user gave it
+    std::string folder;    ///< where the files that the scene names are looked for
+    bool built_in = false; ///< then its kernel file is built in too
 
     const Schema& schema() const { return *schema_; }
 
     /// Throws an InputError for an unknown key or a wrong value. A key such as "gravity.1" sets one element of a list.
     void set(const std::string& key, const Value& value, const Location& where = {});
-    void erase(const std::string& key) { given_.erase(key); }
+    /// Forgets a key, or a table with all that is in it.
+    void erase(const std::string& key);
     /// Declares a table, which may stay empty.
     void add_table(const std::string& key, const Location& where = {});
 

@@ -19,7 +19,7 @@ bool is_group_number(std::string_view part) {
 bool starts_pattern(const Parts& key, const Parts& pattern) {
     return key.size() <= pattern.size() &&
            std::equal(key.begin(), key.end(), pattern.begin(), [](std::string_view part, std::string_view wanted) {
-               return wanted == "#" ? is_group_number(part) : wanted == "*" || part == wanted;
+               return wanted == "#" ? is_group_number(part) : wanted == "*" ? !parse_integer(part) : part == wanted;
            });
 }
 

@@ -32,7 +32,9 @@ private:
     std::vector<Section> sections_;
 };
 
-/// The keys that do not belong to a model: the run, the box, the particles, the watch and the view.
+/// The keys that do not belong to a model: the run, the box, the particles, a user's kernels, the watch and the view.
 std::vector<Section> general_sections();
+/// The keys for a user's own kernels.
+Section kernel_section();
 
 } // namespace nanscope

@@ -5,8 +5,13 @@
 
 namespace nanscope {
 
+bool uses_builtin_integrator(const Scene& scene) {
+    return !scene.has_table("kernel") || scene.flag("kernel.integrate");
+}
+
 double degrees_of_freedom(const Scene& scene, const Box& box, std::size_t count) {
-    const bool conserves_momentum = !box.has(Boundary::Wall) && scene.vector("gravity") == Vec3(0);
+    const bool conserves_momentum =
+        !box.has(Boundary::Wall) && scene.vector("gravity") == Vec3(0) && !scene.has_table("kernel");
     return 3.0 * static_cast<double>(count) - (conserves_momentum && count > 1 ? 3 : 0);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "sim/core/array.h"
 #include "sim/core/box.h"
+#include "sim/core/kernel_info.h"
 #include "sim/core/particles.h"
 #include "sim/core/scene.h"
 
@@ -12,7 +14,15 @@ struct Setup {
     Box box;
     Particles particles;
     Texts warnings;
+
+    std::optional<KernelSource> kernel;
+    std::map<std::string, Array> argument_files;
+    /// Whether arguments that the scene leaves open are guessed, as in the window, or refused.
+    bool may_guess = false;
 };
+
+/// True unless a user's kernels do the whole step.
+bool uses_builtin_integrator(const Scene& scene);
 
 /// 3N - 3 where momentum is conserved, else 3N.
 double degrees_of_freedom(const Scene& scene, const Box& box, std::size_t count);

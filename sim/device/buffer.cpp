@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace nanscope {
 
 Buffer::Buffer(const Context& context, std::string name, std::size_t bytes) : name_(std::move(name)), bytes_(bytes) {
@@ -16,9 +18,9 @@ Buffer::Buffer(const Context& context, std::string name, std::size_t bytes) : na
                                        byte_size(static_cast<double>(bytes)), device.name,
                                        byte_size(static_cast<double>(device.largest_buffer))));
     cl_int status = CL_SUCCESS;
-    // OpenCL has no empty buffers.
-    buffer_ = std::make_shared<cl::Buffer>(context.handle(), CL_MEM_READ_WRITE, std::max<std::size_t>(bytes, 128),
-                                           nullptr, &status);
+    // Padded, so that none is empty, copies can go by whole vectors, and a guard can send any vector to its start.
+    buffer_ = std::make_shared<cl::Buffer>(context.handle(), CL_MEM_READ_WRITE,
+                                           std::max<std::size_t>((bytes + 15) / 16 * 16, 128), nullptr, &status);
     check(status, "allocating", name_);
 }
 

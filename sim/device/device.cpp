@@ -28,6 +28,7 @@ Device describe_device(const cl::Platform& platform, const cl::Device& device) {
             .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
             .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
             .local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+            .constant_memory = device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
             .largest_group = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
             .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
             .megahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),

@@ -23,6 +23,7 @@ struct Device {
     std::uint64_t memory = 0;
     std::uint64_t largest_buffer = 0;
     std::uint64_t local_memory = 0;
+    std::uint64_t constant_memory = 0;
     std::size_t largest_group = 0;
     unsigned compute_units = 0;
     unsigned megahertz = 0;

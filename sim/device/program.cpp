@@ -51,6 +51,27 @@ Kernel Program::kernel(const std::string& name) const {
     return result;
 }
 
+std::vector<std::string> Program::kernel_names() const {
+    const std::string list = program_->getInfo<CL_PROGRAM_KERNEL_NAMES>();
+    const std::vector<std::string_view> names = split(list, ";");
+    return {names.begin(), names.end()};
+}
+
+std::vector<DeclaredArgument> Kernel::declared_arguments() const {
+    std::vector<DeclaredArgument> arguments;
+    for (cl_uint i = 0; i < kernel_->getInfo<CL_KERNEL_NUM_ARGS>(); ++i)
+        arguments.push_back({kernel_->getArgInfo<CL_KERNEL_ARG_NAME>(i),
+                             kernel_->getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i),
+                             kernel_->getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i),
+                             (kernel_->getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(i) & CL_KERNEL_ARG_TYPE_CONST) != 0});
+    return arguments;
+}
+
+std::vector<std::size_t> Kernel::required_group(const Device& device) const {
+    const auto size = kernel_->getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(cl::Device(device.id, true));
+    return size[0] == 0 ? std::vector<std::size_t>() : std::vector<std::size_t>(size.begin(), size.end());
+}
+
 void Kernel::set(unsigned index, const Buffer& buffer) {
     check(kernel_->setArg(index, buffer.handle()), "passing a buffer to", name_);
 }

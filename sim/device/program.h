@@ -7,6 +7,8 @@
 #include <span>
 #include <type_traits>
 
+#include "sim/device/context.h"
+
 namespace cl {
 class Kernel;
 class Program;
@@ -20,6 +22,16 @@ public:
     using MachineError::MachineError;
 };
 
+struct Device;
+
+/// An argument as the driver describes it.
+struct DeclaredArgument {
+    std::string name;
+    std::string type;
+    cl_kernel_arg_address_qualifier space = 0;
+    bool is_const = false;
+};
+
 /// A kernel and the arguments set on it so far.
 class Kernel {
 public:
@@ -31,9 +43,14 @@ public:
     /// Sets the arguments from the first onwards: buffers and plain values.
     template <class... Arguments>
     Kernel& with(const Arguments&... arguments) {
-        unsigned index = 0;
-        (set(index++, arguments), ...);
+        set_from(0, arguments...);
         return *this;
+    }
+    /// Returns the index after the last.
+    template <class... Arguments>
+    unsigned set_from(unsigned index, const Arguments&... arguments) {
+        (set(index++, arguments), ...);
+        return index;
     }
 
     void set(unsigned index, const Buffer& buffer);
@@ -42,6 +59,11 @@ public:
     void set(unsigned index, const T& value) { set_bytes(index, &value, sizeof value); }
     /// Null data reserves that much __local memory.
     void set_bytes(unsigned index, const void* data, std::size_t size);
+
+    /// Needs a program built with -cl-kernel-arg-info.
+    std::vector<DeclaredArgument> declared_arguments() const;
+    /// Empty without reqd_work_group_size.
+    std::vector<std::size_t> required_group(const Device& device) const;
 
 private:
     friend class Program;
@@ -55,7 +77,7 @@ public:
     Program(Context& context, const std::string& source, const std::string& options = "");
 
     Kernel kernel(const std::string& name) const;
-    const cl::Program& handle() const { return *program_; }
+    std::vector<std::string> kernel_names() const;
 
 private:
     std::shared_ptr<cl::Program> program_;

@@ -1,6 +1,8 @@
 #include "sim/engine/engine.h"
 
 #include "sim/engine/admission.h"
+#include "sim/engine/user_link.h"
+#include "sim/engine/user_stepper.h"
 #include "sim/engine/verlet_stepper.h"
 #include "sim/models/models.h"
 
@@ -15,22 +17,38 @@ namespace {
 
 void check_masses(const Setup& setup) {
     const Particles& particles = setup.particles;
-    if (const auto zero = std::ranges::find(particles.masses, 0.0); zero != particles.masses.end())
+    if (const auto zero = std::ranges::find(particles.masses, 0.0);
+        zero != particles.masses.end() && uses_builtin_integrator(setup.scene))
         throw InputError(fmt::format("particle {} has a mass of 0, but the integrator needs a mass above 0",
                                      particles.ids[static_cast<std::size_t>(zero - particles.masses.begin())]),
                          setup.scene.origin(setup.scene.group_count() == 1 ? "particles.0.mass" : "particles"));
 }
 
+/// A kernel's declared types rule: doubles are watched as doubles.
+Precision state_precision(const Scene& scene, const UserKernels* kernels) {
+    return kernels && kernels->plan().holds_double_state() ? Precision::Double : scene.precision();
+}
+
 } // namespace
 
 struct Engine::OnDevice {
-    OnDevice(std::shared_ptr<Context> context, const Setup& setup)
-        : queue(std::move(context)), state(queue, setup), watch(state),
-          stepper(std::make_unique<VerletStepper>(state, watch, setup.scene)) {}
+    OnDevice(std::shared_ptr<Context> context, Setup& setup)
+        : queue(std::move(context)),
+          unlinked(setup.kernel ? std::make_unique<UserKernels>(queue, setup, UserKernels::facts_of(setup)) : nullptr),
+          state(queue, setup, state_precision(setup.scene, unlinked.get())), watch(state) {
+        if (unlinked)
+            link = std::make_unique<UserLink>(state, watch, std::move(unlinked), uses_builtin_integrator(setup.scene));
+        if (uses_builtin_integrator(setup.scene))
+            stepper = std::make_unique<VerletStepper>(state, watch, link, setup.scene);
+        else
+            stepper = std::make_unique<UserStepper>(watch, link);
+    }
 
     Queue queue;
+    std::unique_ptr<UserKernels> unlinked; ///< only until the state exists, whose precision they decide
     State state;
     Watch watch;
+    std::unique_ptr<UserLink> link;
     std::unique_ptr<Stepper> stepper;
 };
 
@@ -42,7 +60,11 @@ Engine::Engine(std::shared_ptr<Context> context, Setup setup) : context_(std::mo
     particles = {.ids = std::move(particles.ids),
                  .species = std::move(particles.species),
                  .species_names = std::move(particles.species_names)};
+
+    const std::optional<KernelStop> stop = on_device_->link ? on_device_->link->start() : std::nullopt;
     measure_current_step();
+    if (stop && non_finite_parameter(scene()).empty())
+        stop_for(*stop, 0);
 }
 
 Engine::~Engine() = default;
@@ -51,16 +73,28 @@ const Device& Engine::device() const {
     return context_->device();
 }
 
-double Engine::time_at(std::int64_t step) const {
-    return step == epoch_.step ? epoch_.time : epoch_.time + static_cast<double>(step - epoch_.step) * epoch_.dt;
+Precision Engine::precision() const {
+    return on_device_->state.precision();
+}
+
+const KernelInfo* Engine::kernel_info() const {
+    return on_device_->link ? &on_device_->link->kernels().plan().info : nullptr;
+}
+
+Texts Engine::warnings() const {
+    Texts all = setup_.warnings;
+    if (const KernelInfo* info = kernel_info())
+        all.insert(all.end(), info->warnings.begin(), info->warnings.end());
+    return all;
 }
 
 void Engine::measure_current_step() {
-    if (const double dt = scene().number("dt"); dt != epoch_.dt)
-        epoch_ = {.step = step(), .time = time_at(step()), .dt = dt};
+    if (const double dt = scene().number("dt"); dt != clock_.dt)
+        clock_ = {.step = step(), .time = clock_.time_at(step()), .dt = dt};
     speed_limit_ = speed_limit(scene(), box());
-    degrees_of_freedom_ = degrees_of_freedom(scene(), box(), count());
+    degrees_of_freedom_ = std::max(1.0, degrees_of_freedom(scene(), box(), count()));
     fault_.reset();
+    on_device_->state.update_world(scene());
     std::vector<Sample> samples;
     take_in(on_device_->stepper->adopt(scene()), step(), samples);
     if (const std::string key = non_finite_parameter(scene()); !key.empty()) {
@@ -73,63 +107,104 @@ void Engine::measure_current_step() {
 void Engine::take_in(const BatchReport& report, std::int64_t first_step, std::vector<Sample>& samples) {
     std::int64_t number = first_step;
     for (const StepStatistics& measured : report.steps) {
-        samples.push_back({.step = number,
-                           .time = time_at(number),
-                           .speed_limit = speed_limit_,
-                           .rms_speed = std::sqrt(2 * measured.kinetic_energy / total_mass_),
-                           .max_speed = measured.max_speed,
-                           .kinetic_energy = measured.kinetic_energy,
-                           .potential_energy = measured.potential_energy,
-                           .total_energy = measured.kinetic_energy + measured.potential_energy,
-                           .temperature = 2 * measured.kinetic_energy / degrees_of_freedom_,
-                           .pressure = (2 * measured.kinetic_energy + measured.virial) / (3 * box().volume()),
-                           .virial = measured.virial});
+        sample_ = {.step = number,
+                   .time = clock_.time_at(number),
+                   .speed_limit = speed_limit_,
+                   .rms_speed =
+                       total_mass_ > 0 ? std::sqrt(2 * measured.kinetic_energy / total_mass_) : measured.max_speed,
+                   .max_speed = measured.max_speed,
+                   .kinetic_energy = measured.kinetic_energy,
+                   .potential_energy = measured.potential_energy,
+                   .total_energy = measured.kinetic_energy + measured.potential_energy,
+                   .temperature = 2 * measured.kinetic_energy / degrees_of_freedom_,
+                   .pressure = (2 * measured.kinetic_energy + measured.virial) / (3 * box().volume()),
+                   .virial = measured.virial};
+        samples.push_back(sample_);
         ++number;
     }
-    samples.back().non_finite = report.fault_counts[static_cast<std::size_t>(FaultKind::NonFinite)];
-    sample_ = samples.back();
+    if (report.kernel_stop)
+        return stop_for(*report.kernel_stop, number);
     if (!report.has_fault())
         return;
 
+    samples.back().non_finite = sample_.non_finite =
+        report.fault_counts[static_cast<std::size_t>(FaultKind::NonFinite)];
     const auto* counted = std::ranges::find_if(report.fault_counts, [](std::uint32_t count) { return count > 0; });
     const auto kind = static_cast<FaultKind>(counted - report.fault_counts.begin());
     fault_ = Fault{.kind = kind,
                    .step = step(),
                    .count = *counted,
-                   .offenders = on_device_->watch.offenders(kind, setup_.particles.ids),
+                   .offenders = on_device_->watch.mark_offenders(kind, setup_.particles.ids),
                    .speed_limit = speed_limit_};
+    if (on_device_->link && kind == FaultKind::NonFinite)
+        on_device_->link->find_bad_elements(*fault_);
+}
+
+void Engine::stop_for(const KernelStop& stop, std::int64_t step) {
+    fault_ = stop.fault;
+    fault_->step = step;
+    fault_->offenders = on_device_->watch.mark_offenders(stop.indices, setup_.particles.ids);
 }
 
 std::vector<Sample> Engine::advance(std::int64_t steps) {
     std::vector<Sample> samples;
     while (std::ssize(samples) < steps && !fault_) {
         const auto most = std::min<std::int64_t>(steps - std::ssize(samples), on_device_->watch.capacity());
-        take_in(on_device_->stepper->run(step() + 1, static_cast<cl_uint>(most)), step() + 1, samples);
+        take_in(on_device_->stepper->run(clock_, step() + 1, static_cast<cl_uint>(most)), step() + 1, samples);
     }
     return samples;
 }
 
+bool Engine::can_change(const std::string& key) const {
+    if (!key.starts_with(argument_prefix))
+        return scene().parameter(key).effect != Effect::Restart;
+    return kernel_info() && std::ranges::any_of(kernel_info()->free_scalars, [&](const FreeScalar& scalar) {
+               return key == scalar.key || key.starts_with(scalar.key + '.');
+           });
+}
+
 void Engine::change(const Setting& setting) {
-    const Effect effect = scene().parameter(setting.key).effect;
-    if (effect == Effect::Restart)
+    if (!can_change(setting.key))
         throw InputError(fmt::format("{} cannot change during a run", setting.key));
     Scene changed = scene();
     changed.set(setting.key, setting.value);
+    if (scene().parameter(setting.key).effect == Effect::ViewOnly) {
+        setup_.scene = std::move(changed);
+        return;
+    }
     if (const std::string key = non_finite_parameter(changed); !key.empty() && !fault_)
         throw InputError(fmt::format("{} must be finite", key));
-    if (effect == Effect::Live)
-        check_admissible(device(), changed, box(), count(), {});
+    check_admissible(device(), changed, box(), count(), {});
+    if (on_device_->link)
+        on_device_->link->kernels().adopt(changed);
     setup_.scene = std::move(changed);
-    if (effect == Effect::ViewOnly)
-        return;
-
     changes_.push_back({step(), setting});
-    // The state at a fault stays as it was found, unless the user lifts the limit that it broke.
-    if (fault_ && !(fault_->kind == FaultKind::SpeedLimit && speed_limit(scene(), box()) != speed_limit_ &&
-                    !(sample_.max_speed > speed_limit(scene(), box()))))
-        return;
-    on_device_->state.update_world(scene());
-    measure_current_step();
+
+    // A bad state stays as it was found, unless the user lifts the limit that it broke.
+    const double limit = speed_limit(scene(), box());
+    const bool limit_lifted =
+        fault_ && fault_->kind == FaultKind::SpeedLimit && limit != speed_limit_ && !(sample_.max_speed > limit);
+    if (!fault_ || limit_lifted || fault_->step > step())
+        measure_current_step();
+}
+
+bool Engine::swap_kernel(const KernelSource& source) {
+    OnDevice& device = *on_device_;
+    Setup edited = setup_;
+    edited.kernel = source;
+    auto kernels = std::make_unique<UserKernels>(device.queue, edited, device.link->kernels().facts());
+    if (state_precision(scene(), kernels.get()) != precision())
+        return false;
+    auto link =
+        std::make_unique<UserLink>(device.state, device.watch, std::move(kernels), uses_builtin_integrator(scene()));
+    link->take_over(*device.link);
+
+    device.link = std::move(link);
+    setup_ = std::move(edited);
+    changes_.push_back({step(), {"kernel.file", source.text}});
+    if (!fault_ || fault_->step > step())
+        measure_current_step();
+    return true;
 }
 
 Particles Engine::particles() const {
@@ -138,8 +213,12 @@ Particles Engine::particles() const {
     return particles;
 }
 
+std::optional<Array> Engine::read_buffer(const std::string& name, std::size_t most_bytes) const {
+    return on_device_->link ? on_device_->link->kernels().read(name, most_bytes) : std::nullopt;
+}
+
 void Engine::write_frame(const Buffer& frame) {
-    on_device_->watch.queue_frame(frame, fault_ ? std::optional(fault_->kind) : std::nullopt);
+    on_device_->watch.queue_frame(frame, fault_ && !fault_->offenders.empty());
     on_device_->queue.finish();
 }
 

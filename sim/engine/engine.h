@@ -3,6 +3,7 @@
 #include "sim/core/fault.h"
 #include "sim/core/sample.h"
 #include "sim/core/setup.h"
+#include "sim/engine/step_clock.h"
 
 #include <memory>
 
@@ -12,8 +13,10 @@ class Buffer;
 class Context;
 struct BatchReport;
 struct Device;
+struct KernelStop;
 
-/// A parameter set during a run, with effect from the step after `step`.
+/// A parameter set during a run, with effect from the step after `step`. For an edit of the kernels,
+/// the key is kernel.file and the value their whole text.
 struct Change {
     std::int64_t step = 0;
     Setting setting;
@@ -31,12 +34,22 @@ public:
     std::vector<Sample> advance(std::int64_t steps);
 
     /// Sets a live or view parameter, and measures the current step again. An InputError leaves the run as it was.
-    /// A speed-limit fault ends once the limit no longer holds anyone back; other faults stay.
+    /// A speed-limit fault ends once the limit no longer holds anyone back, and after a guard's fault the step may
+    /// be tried again; other faults stay.
     void change(const Setting& setting);
+    bool can_change(const std::string& key) const;
+
+    /// Goes on with an edited source, keeping the state and every buffer of the same name and type. An InputError
+    /// leaves the old kernels running. So does a return of false: the state's precision would have to change.
+    bool swap_kernel(const KernelSource& source);
 
     const Scene& scene() const { return setup_.scene; }
     const Box& box() const { return setup_.box; }
-    const Texts& warnings() const { return setup_.warnings; }
+    Texts warnings() const;
+    /// Null without a user's kernels.
+    const KernelInfo* kernel_info() const;
+    /// Of the state, which is double also where a user's kernels declare it so.
+    Precision precision() const;
     std::size_t count() const { return setup_.particles.ids.size(); }
     const std::shared_ptr<Context>& context() const { return context_; }
     const Device& device() const;
@@ -48,6 +61,8 @@ public:
 
     /// The current state, copied to the host.
     Particles particles() const;
+    /// The buffer that a user's kernels get for an argument of this name.
+    std::optional<Array> read_buffer(const std::string& name, std::size_t most_bytes = SIZE_MAX) const;
     /// Fills a buffer with one FrameParticle per particle, without the host seeing any, and waits.
     void write_frame(const Buffer& frame);
     /// Bytes that have crossed between this run and the host.
@@ -58,7 +73,7 @@ private:
 
     void measure_current_step();
     void take_in(const BatchReport& report, std::int64_t first_step, std::vector<Sample>& samples);
-    double time_at(std::int64_t step) const;
+    void stop_for(const KernelStop& stop, std::int64_t step);
 
     std::shared_ptr<Context> context_;
     Setup setup_; ///< of its particles only ids and species are kept
@@ -70,12 +85,7 @@ private:
 
     double speed_limit_ = 0;
     double degrees_of_freedom_ = 0;
-    /// Where the present time step took effect. Time is counted from there, so that it gathers no rounding.
-    struct Epoch {
-        std::int64_t step = 0;
-        double time = 0;
-        double dt = 0;
-    } epoch_;
+    StepClock clock_;
 };
 
 } // namespace nanscope

@@ -1,12 +1,15 @@
 #include "sim/engine/state.h"
 
-#include "sim/device/source.h"
+#include "sim/core/source.h"
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
 
 #include <bit>
 #include <numeric>
+
+#include "sim/user/guard_log.h"
+#include <algorithm>
 
 namespace nanscope {
 namespace {
@@ -41,9 +44,9 @@ void download_field(const State& state, const Buffer& field, const std::vector<c
 
 } // namespace
 
-State::State(Queue& queue, const Setup& setup)
-    : queue_(queue), count_(static_cast<cl_uint>(setup.particles.size())), precision_(setup.scene.precision()),
-      box_(setup.box), group_size_(std::bit_floor(std::min<std::size_t>(128, queue.device().largest_group))) {
+State::State(Queue& queue, const Setup& setup, Precision precision)
+    : queue_(queue), count_(static_cast<cl_uint>(setup.particles.size())), precision_(precision), box_(setup.box),
+      group_size_(std::bit_floor(std::min<std::size_t>(128, queue.device().largest_group))) {
     position = field("positions");
     previous = field("previous positions");
     velocity = field("velocities");
@@ -59,7 +62,6 @@ State::State(Queue& queue, const Setup& setup)
     std::vector<cl_uint> indices(count_);
     std::iota(indices.begin(), indices.end(), 0U);
     queue.write(index, indices);
-    update_world(setup.scene);
 }
 
 Buffer State::per_particle(const std::string& name, std::size_t bytes) const {

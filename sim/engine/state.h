@@ -8,7 +8,7 @@ namespace nanscope {
 /// The particles on the device, laid out as kernels/world.h describes. It owns the count and every buffer's size.
 class State {
 public:
-    State(Queue& queue, const Setup& setup);
+    State(Queue& queue, const Setup& setup, Precision precision);
 
     Queue& queue() const { return queue_; }
     cl_uint count() const { return count_; }

@@ -1,8 +1,13 @@
 #pragma once
 
+#include "sim/engine/step_clock.h"
 #include "sim/engine/watch.h"
 
+#include "sim/user/user_kernels.h"
+
 namespace nanscope {
+
+class UserLink;
 
 /// A way to take a State through steps under a Watch.
 class Stepper {
@@ -12,8 +17,8 @@ public:
     /// Takes up the scene's live parameters and measures the current step. The report holds that one step.
     virtual BatchReport adopt(const Scene& scene) = 0;
 
-    /// Takes between one and `most` steps, which is within the watch's capacity. The first is number `first_step`.
-    virtual BatchReport run(std::int64_t first_step, cl_uint most) = 0;
+    /// Takes `most` steps, which is within the watch's capacity, or stops at a fault. The first is number `first_step`.
+    virtual BatchReport run(const StepClock& clock, std::int64_t first_step, cl_uint most) = 0;
 };
 
 } // namespace nanscope

@@ -1,6 +1,7 @@
 #include "sim/engine/verlet_stepper.h"
 
 #include "sim/core/text.h"
+#include "sim/engine/user_link.h"
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
@@ -25,15 +26,19 @@ Program build_physics(const State& state, const Scene& scene, const std::string&
 
 } // namespace
 
-VerletStepper::VerletStepper(State& state, Watch& watch, const Scene& scene)
-    : state_(state), watch_(watch), pair_model_(pair_model_of(scene)),
+VerletStepper::VerletStepper(State& state, Watch& watch, const std::unique_ptr<UserLink>& link, const Scene& scene)
+    : state_(state), watch_(watch), link_(link), pair_model_(pair_model_of(scene)),
       watches_itself_(scene.text("build_options").empty()) {
-    std::string definitions = fmt::format("#define NS_WATCH_HERE {:d}\n", watches_itself_);
+    std::string definitions =
+        fmt::format("#define NS_WATCH_HERE {:d}\n#define NS_USER_FORCE {:d}\n", watches_itself_, link != nullptr);
     if (pair_model_)
         definitions += fmt::format("#define NS_PAIR_FORCE {}\n", pair_model_->kernel_function);
     const Program program = build_physics(state, scene, definitions);
     move_ = program.kernel("move");
+    move_back_ = program.kernel("move_back");
     settle_ = program.kernel("settle");
+    if (link)
+        before_move_ = state.per_particle("the state before a move", 8 * real_size(state.precision()));
 }
 
 BatchReport VerletStepper::adopt(const Scene& scene) {
@@ -54,17 +59,19 @@ BatchReport VerletStepper::adopt(const Scene& scene) {
 
 /// All but the leading step and stepping arguments. Sorting and growing the list replace buffers.
 void VerletStepper::bind_arguments() {
-    const auto bind = [](Kernel& kernel, unsigned first, const auto&... arguments) {
-        (kernel.set(first++, arguments), ...);
-    };
-    bind(move_, 1, state_.count(), state_.world, watch_.latch, state_.position, state_.previous, state_.velocity,
-         state_.force);
-    bind(settle_, 2, state_.count(), state_.world, watch_.latch, watch_.fault_counts, watch_.ring, state_.position,
-         state_.previous, state_.velocity, state_.force, state_.virial);
+    unsigned for_move = move_.set_from(1, state_.count(), state_.world, watch_.latch, state_.position, state_.previous,
+                                       state_.velocity, state_.force);
+    unsigned for_settle =
+        settle_.set_from(2, state_.count(), state_.world, watch_.latch, watch_.fault_counts, watch_.ring,
+                         state_.position, state_.previous, state_.velocity, state_.force, state_.virial);
     if (neighbours_) {
-        bind(move_, 8, neighbours_->search, neighbours_->anchor);
-        bind(settle_, 12, neighbours_->capacity(), neighbours_->search, coefficients_, neighbours_->list,
-             neighbours_->pack_count);
+        for_move = move_.set_from(for_move, neighbours_->search, neighbours_->anchor);
+        for_settle = settle_.set_from(for_settle, neighbours_->capacity(), neighbours_->search, coefficients_,
+                                      neighbours_->list, neighbours_->pack_count);
+    }
+    if (link_) {
+        move_.set_from(for_move, state_.index, before_move_);
+        settle_.set_from(for_settle, state_.index, link_->found_forces());
     }
 }
 
@@ -81,15 +88,17 @@ cl_uint VerletStepper::steps_worth_queueing() const {
     return list_age_ <= last_list_life_ ? last_list_life_ - list_age_ + 2 : 2 + list_age_ / 4;
 }
 
-BatchReport VerletStepper::run(std::int64_t, cl_uint most) {
+BatchReport VerletStepper::run(const StepClock& clock, std::int64_t first_step, cl_uint most) {
     BatchReport total;
     // After a rebuild the first step is already half done; a call never returns in that condition.
     bool moved = false;
     while (total.steps.size() < most && !total.has_fault()) {
         const cl_uint steps = std::min(most - static_cast<cl_uint>(total.steps.size()), steps_worth_queueing());
         for (cl_uint step = 0; step < steps; ++step) {
-            if (neighbours_ && !(moved && step == 0))
+            if ((neighbours_ || link_) && !(moved && step == 0))
                 state_.launch(move_.with(step));
+            if (const std::int64_t number = first_step + std::ssize(total.steps) + step; link_)
+                link_->queue_step(step, {number, clock.time_at(number)});
             queue_settle(step, true);
         }
         const BatchReport report = watch_.collect(steps);
@@ -97,6 +106,13 @@ BatchReport VerletStepper::run(std::int64_t, cl_uint most) {
         total.fault_counts = report.fault_counts;
         list_age_ += static_cast<cl_uint>(report.steps.size());
         moved = report.halted_midway;
+        if (link_ && (moved || report.has_fault()))
+            total.kernel_stop = link_->recover();
+        if (total.kernel_stop) {
+            state_.launch(move_back_.with(state_.count(), state_.index, before_move_, state_.previous, state_.position,
+                                          state_.velocity, state_.force));
+            break;
+        }
         if (moved) {
             neighbours_->rebuild();
             bind_arguments();

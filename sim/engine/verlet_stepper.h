@@ -4,15 +4,17 @@
 #include "sim/engine/stepper.h"
 #include "sim/models/pair_model.h"
 
+#include "sim/engine/user_link.h"
+
 namespace nanscope {
 
-/// The built-in models, stepped by kernels/verlet.cl.
+/// The built-in models, and the forces of a user's kernels where `link` holds any, stepped by kernels/verlet.cl.
 class VerletStepper : public Stepper {
 public:
-    VerletStepper(State& state, Watch& watch, const Scene& scene);
+    VerletStepper(State& state, Watch& watch, const std::unique_ptr<UserLink>& link, const Scene& scene);
 
     BatchReport adopt(const Scene& scene) override;
-    BatchReport run(std::int64_t first_step, cl_uint most) override;
+    BatchReport run(const StepClock& clock, std::int64_t first_step, cl_uint most) override;
 
 private:
     void bind_arguments();
@@ -21,10 +23,13 @@ private:
 
     State& state_;
     Watch& watch_;
+    const std::unique_ptr<UserLink>& link_; ///< replaced when the kernels are edited
     const PairModel* pair_model_;
     bool watches_itself_;
     Kernel move_;
+    Kernel move_back_;
     Kernel settle_;
+    Buffer before_move_;
     Buffer coefficients_;
     std::unique_ptr<NeighbourList> neighbours_;
     cl_uint list_age_ = 0;

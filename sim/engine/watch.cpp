@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/engine/neighbour_list.h"
+
 namespace nanscope {
 namespace {
 
@@ -21,10 +23,6 @@ StepStatistics statistics_at(const std::byte* entries, std::size_t step) {
     return {values[0], values[1], values[2], values[3]};
 }
 
-cl_uint bit_of(std::optional<FaultKind> kind) {
-    return kind ? 1U << static_cast<unsigned>(*kind) : 0;
-}
-
 } // namespace
 
 Watch::Watch(const State& state)
@@ -39,12 +37,13 @@ Watch::Watch(const State& state)
     fault_counts = Buffer(context, "fault counts", sizeof(ReportHeader::fault_counts));
     ring = Buffer(context, "statistics", entry_size * capacity_ * groups_);
     report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size * capacity_);
-    state.queue().fill(fault_counts, 0);
+    marks_ = state.per_particle("offenders", sizeof(cl_uint));
     release();
 }
 
 void Watch::release() {
     state_.queue().fill(latch, 0xff);
+    state_.queue().fill(fault_counts, 0);
 }
 
 void Watch::queue_step(cl_uint step) {
@@ -68,18 +67,30 @@ BatchReport Watch::collect(cl_uint steps) {
                                                                        : statistics_at<float>(entries, step));
     if (halted)
         release();
-    if (report.has_fault())
-        queue.fill(fault_counts, 0);
+
     return report;
 }
 
-std::vector<Offender> Watch::offenders(FaultKind kind, const std::vector<std::int64_t>& ids) {
+std::vector<Offender> Watch::mark_offenders(FaultKind kind, const std::vector<std::int64_t>& ids) {
+    state_.queue().fill(marks_, 0);
+    return find_marked(1U << static_cast<unsigned>(kind), ids);
+}
+
+std::vector<Offender> Watch::mark_offenders(const std::vector<std::size_t>& indices,
+                                            const std::vector<std::int64_t>& ids) {
+    std::vector<cl_uint> marks(state_.count());
+    for (const std::size_t index : indices)
+        marks[index] = 1;
+    state_.queue().write(marks_, marks);
+    return find_marked(0, ids);
+}
+
+std::vector<Offender> Watch::find_marked(cl_uint faults, const std::vector<std::int64_t>& ids) {
     Queue& queue = state_.queue();
-    const Buffer found = state_.per_particle("offenders", sizeof(cl_uint));
-    state_.launch(program_.kernel("find_offenders")
-                      .with(state_.count(), bit_of(kind), state_.world, state_.position, state_.velocity, state_.force,
-                            state_.index, found));
-    const std::vector<cl_uint> slot_plus_one = queue.read<cl_uint>(found, state_.count());
+    state_.launch(program_.kernel("mark_offenders")
+                      .with(state_.count(), faults, state_.world, state_.position, state_.velocity, state_.force,
+                            state_.index, marks_));
+    const std::vector<cl_uint> slot_plus_one = queue.read<cl_uint>(marks_, state_.count());
 
     std::vector<Offender> offenders;
     std::vector<cl_uint> slots;
@@ -90,6 +101,7 @@ std::vector<Offender> Watch::offenders(FaultKind kind, const std::vector<std::in
         }
 
     constexpr std::size_t row_length = 16;
+    const Buffer found(queue.context(), "offenders' slots", slots.size() * sizeof(cl_uint));
     queue.write(found, slots);
     const Buffer rows(queue.context(), "offenders' values", slots.size() * row_length * real_size(state_.precision()));
     queue.launch(program_.kernel("describe_slots")
@@ -105,9 +117,9 @@ std::vector<Offender> Watch::offenders(FaultKind kind, const std::vector<std::in
     return offenders;
 }
 
-void Watch::queue_frame(const Buffer& frame, std::optional<FaultKind> highlighted) {
-    state_.launch(write_frame_.with(state_.count(), bit_of(highlighted), state_.world, state_.position, state_.previous,
-                                    state_.velocity, state_.force, state_.index, frame));
+void Watch::queue_frame(const Buffer& frame, bool highlight_marked) {
+    state_.launch(write_frame_.with(state_.count(), cl_uint{highlight_marked}, state_.world, state_.position,
+                                    state_.previous, state_.velocity, marks_, state_.index, frame));
 }
 
 } // namespace nanscope

@@ -13,6 +13,12 @@ struct StepStatistics {
     double virial = 0;
 };
 
+/// A guard's fault, with the indices of the particles whose work-items are to blame.
+struct KernelStop {
+    Fault fault;
+    std::vector<std::size_t> indices;
+};
+
 /// How a batch of steps went.
 struct BatchReport {
     /// One entry for each step that was completed. After a fault the last is the bad one.
@@ -21,6 +27,8 @@ struct BatchReport {
     bool halted_midway = false;
     /// How many particles have each FaultKind at the last step.
     std::array<std::uint32_t, 3> fault_counts{};
+    /// A guard stopped the step after these, which has been undone.
+    std::optional<KernelStop> kernel_stop;
 
     bool has_fault() const { return fault_counts != decltype(fault_counts){}; }
 };
@@ -38,22 +46,28 @@ public:
     /// Waits for a batch of this many steps, and readies the latch for the next.
     BatchReport collect(cl_uint steps);
 
-    /// The particles with the lowest indices that have this fault now; `ids` maps indices to ids.
-    std::vector<Offender> offenders(FaultKind kind, const std::vector<std::int64_t>& ids);
+    /// Readies the latch and the counts for a new batch.
+    void release();
+
+    /// Marks the particles that have this fault now, or that have these indices, and describes the lowest of them.
+    /// `ids` maps indices to ids.
+    std::vector<Offender> mark_offenders(FaultKind kind, const std::vector<std::int64_t>& ids);
+    std::vector<Offender> mark_offenders(const std::vector<std::size_t>& indices, const std::vector<std::int64_t>& ids);
     /// Queues the writing of one FrameParticle per particle.
-    void queue_frame(const Buffer& frame, std::optional<FaultKind> highlighted);
+    void queue_frame(const Buffer& frame, bool highlight_marked);
 
     Buffer latch;
     Buffer fault_counts;
     Buffer ring;
 
 private:
-    void release();
+    std::vector<Offender> find_marked(cl_uint faults, const std::vector<std::int64_t>& ids);
 
     const State& state_;
     cl_uint groups_;
     cl_uint capacity_;
     Buffer report_;
+    Buffer marks_; ///< by index: an offender's slot plus one, else 0
     Program program_;
     Kernel watch_;
     Kernel summarise_;

@@ -24,6 +24,23 @@ Scene scene_around_particle_file(const Schema& schema, const std::string& path) 
     return scene;
 }
 
+Scene scene_around_kernel(const Schema& schema, const std::string& path) {
+    open_input(path);
+    Scene scene(schema);
+    scene.name = path;
+    const std::vector<Setting> settings{{"dt", 0.01},
+                                        {"box.size", 10.0},
+                                        {"particles.0.count", std::int64_t{4096}},
+                                        {"particles.0.radius", 0.1},
+                                        {"particles.0.mass", 1.0},
+                                        {"particles.0.temperature", 0.1},
+                                        {"kernel.file", fs::path(path).filename().string()},
+                                        {"view.pace", 240.0}};
+    for (const auto& [key, value] : settings)
+        scene.set(key, value, {path});
+    return scene;
+}
+
 Scene scene_from_file(const Schema& schema, const std::string& path) {
     const std::string extension = extension_of(path);
     if (extension == ".toml")
@@ -31,13 +48,16 @@ Scene scene_from_file(const Schema& schema, const std::string& path) {
     if (extension == ".xyz" || extension == ".extxyz")
         return scene_around_particle_file(schema, path);
 
+    if (extension == ".cl" || extension == ".cu")
+        return scene_around_kernel(schema, path);
+
     std::error_code ignored;
     if (extension.empty() && !fs::exists(path, ignored))
         throw InputError(fmt::format("there is no file or built-in scene named {}; did you mean '{}'? "
                                      "'nanscope scenes' lists the scenes",
                                      in_quotes(path), nearest_word(path, builtin_scene_names())));
     open_input(path);
-    throw InputError("this is neither a scene (.toml) nor a particle file (.xyz, .extxyz)", {path});
+    throw InputError("this is not a scene (.toml), a kernel (.cl) or a particle file (.xyz, .extxyz)", {path});
 }
 
 } // namespace
@@ -51,17 +71,21 @@ Texts builtin_scene_names() {
     return names;
 }
 
-std::optional<std::string_view> builtin_scene_text(const std::string& name) {
-    return embedded_file(fmt::format("{}{}.toml", scene_folder, name));
+std::optional<std::string_view> builtin_scene_file(const std::string& name) {
+    return embedded_file(std::string(scene_folder) + name);
 }
 
 Scene load_scene(const Schema& schema, const std::string& input, const Texts& assignments) {
-    const std::optional<std::string_view> builtin = builtin_scene_text(input);
+    const std::optional<std::string_view> builtin = builtin_scene_file(input + ".toml");
     Scene scene = builtin ? parse_scene(schema, *builtin, input) : scene_from_file(schema, input);
+    scene.built_in = builtin.has_value();
     if (!builtin)
         scene.folder = fs::path(input).parent_path().string();
     for (const std::string& assignment : assignments)
         apply_assignment(scene, assignment);
+    // --unguarded is harmless where there are no kernels to guard.
+    if (!scene.has("kernel.file") && scene.has("kernel.guards") && scene.origin("kernel").file.empty())
+        scene.erase("kernel");
     return scene;
 }
 

@@ -7,7 +7,8 @@ namespace nanscope {
 inline constexpr std::string_view default_scene = "liquid";
 
 Texts builtin_scene_names();
-std::optional<std::string_view> builtin_scene_text(const std::string& name);
+/// A built-in scene's TOML or kernel, by its file name.
+std::optional<std::string_view> builtin_scene_file(const std::string& name);
 
 /// The scene behind a command's INPUT (a built-in scene's name or a file), with the --set assignments applied.
 Scene load_scene(const Schema& schema, const std::string& input, const Texts& assignments = {});

@@ -68,6 +68,9 @@ void read_node(Scene& scene, const std::string& key, const toml::node& node, con
             throw InputError("a group of particles starts with [[particles]], in double brackets", place(node));
         if (scene.schema().find(key) && !scene.schema().is_table(key))
             throw InputError(fmt::format("{} takes a value, not a table", key), place(node));
+        // An inline table after --set says all there is to say about an argument.
+        if (file.empty() && scene.schema().find(key))
+            scene.erase(key);
         scene.add_table(key, place(node));
         for (const auto& [name, child] : *table)
             read_node(scene, fmt::format("{}.{}", key, name.str()), child, file);

@@ -171,14 +171,15 @@ Setup build_setup(const Scene& scene, const Admission& admit) {
     std::size_t count = 0;
     for (const GroupSource& source : groups)
         count = std::min<std::size_t>(count + source.count, std::numeric_limits<std::int64_t>::max());
-    if (count == 0)
+    if (count == 0 && !scene.has_table("kernel"))
         throw InputError(
             "there are no particles: a scene needs a [[particles]] group with a count, a file or positions",
             scene.origin("particles"));
 
     Setup setup{.scene = scene, .box = choose_box(scene, groups, count)};
     if (admit)
-        admit(setup.box, count, scene.origin(std::ranges::max_element(groups, {}, &GroupSource::count)->count_key));
+        admit(setup.box, count,
+              scene.origin(groups.empty() ? "" : std::ranges::max_element(groups, {}, &GroupSource::count)->count_key));
     for (const GroupSource& source : groups)
         setup.warnings.insert(setup.warnings.end(), source.given.notes.begin(), source.given.notes.end());
 

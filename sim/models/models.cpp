@@ -1,5 +1,7 @@
 #include "sim/models/models.h"
 
+#include "sim/core/setup.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -16,7 +18,7 @@ Value default_radius(const Scene& scene) {
 std::vector<Section> all_sections() {
     std::vector<Section> sections;
     for (Section& section : general_sections()) {
-        if (section.key == "watch")
+        if (section.key == "kernel")
             for (const PairModel& model : pair_models())
                 sections.push_back(model.section);
         for (Parameter& parameter : section.parameters)
@@ -48,8 +50,15 @@ const PairModel* pair_model_of(const Scene& scene) {
 
 void check_models(const Scene& scene, const Box& box) {
     const PairModel* model = pair_model_of(scene);
+    if (scene.group_count() == 0 && uses_builtin_integrator(scene))
+        throw InputError("kernel.integrate needs particles to move", scene.origin("kernel.integrate"));
     if (!model)
         return;
+    if (!uses_builtin_integrator(scene))
+        throw InputError(fmt::format("[{}] cannot act, as the kernels do the whole step; with kernel.integrate = true "
+                                     "their forces are added to it",
+                                     model->section.key),
+                         scene.origin(model->section.key));
     const double cutoff = scene.number(model->cutoff_key());
     for (int axis = 0; axis < 3; ++axis)
         if (box.is(axis, Boundary::Periodic) && cutoff > box.size()[axis] / 2 * (1 + 1e-12))

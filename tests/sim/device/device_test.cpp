@@ -1,8 +1,11 @@
+#include "sim/core/source.h"
 #include "sim/device/queue.h"
-#include "sim/device/source.h"
 #include "tests/support/runs.h"
 
 #include <gtest/gtest.h>
+
+#include "sim/engine/state.h"
+#include "sim/user/guard_log.h"
 
 namespace nanscope {
 namespace {

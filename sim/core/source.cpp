@@ -1,4 +1,4 @@
-#include "sim/device/source.h"
+#include "sim/core/source.h"
 
 #include "sim/core/embedded.h"
 #include "sim/core/text.h"
@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 #include <vector>
+
+#include "sim/core/schema.h"
 
 namespace nanscope {
 namespace {
@@ -18,6 +21,19 @@ std::optional<std::string_view> directive(std::string_view line, std::string_vie
     if (!line.starts_with('#') || !trimmed(line.substr(1)).starts_with(name))
         return std::nullopt;
     return trimmed(trimmed(line.substr(1)).substr(name.size()));
+}
+
+bool ends_in_comment(std::string_view line, bool in_comment) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const std::string_view pair = line.substr(at, 2);
+        if (!in_comment && pair == "//")
+            break;
+        if (pair == (in_comment ? "*/" : "/*")) {
+            in_comment = !in_comment;
+            ++at;
+        }
+    }
+    return in_comment;
 }
 
 std::string line_marker(int line, const std::string& file) {
@@ -31,14 +47,16 @@ void paste(const SourceFile& file, const IncludeFinder& find, std::vector<std::s
     open_files.push_back(file.name);
     out += line_marker(1, file.name);
     std::istringstream lines(file.text.starts_with("\xEF\xBB\xBF") ? file.text.substr(3) : file.text);
+    bool in_comment = false;
     bool once = false;
     bool has_pasted = false;
     int number = 0;
     for (std::string line; std::getline(lines, line);) {
         ++number;
         const std::vector<std::string_view> target = split(directive(line, "include").value_or(""), "\"<>");
+        const bool commented_out = std::exchange(in_comment, ends_in_comment(line, in_comment));
         const std::optional<SourceFile> included =
-            target.empty() ? std::nullopt : find(std::string(target[0]), file.name);
+            target.empty() || commented_out ? std::nullopt : find(std::string(target[0]), file.name);
         if (included) {
             if (std::ranges::count(open_files, included->name) == 0)
                 paste(*included, find, open_files, out);
@@ -68,11 +86,17 @@ std::string with_includes(const SourceFile& file, const IncludeFinder& find) {
     return out;
 }
 
+SourceFile embedded_source(const std::string& name, std::string_view shown_folder) {
+    // Of Random123 only the OpenCL parts are embedded; its other includes come out empty.
+    SourceFile file{std::string(shown_folder) + name};
+    for (const char* folder : {"Random123/", "", "kernels/"})
+        file.text = embedded_file(folder + name).value_or(file.text);
+    return file;
+}
+
 std::string builtin_source(const std::string& name) {
     const IncludeFinder find = [](const std::string& wanted, const std::string&) -> std::optional<SourceFile> {
-        const std::string path = "kernels/" + wanted;
-        const std::optional<std::string_view> text = embedded_file(path);
-        return text ? std::optional(SourceFile{path, std::string(*text)}) : std::nullopt;
+        return embedded_source(wanted, "kernels/");
     };
     return with_includes(find(name, "").value(), find);
 }

@@ -6,6 +6,9 @@
 
 namespace nanscope {
 
+/// How the names of the headers that Nanscope supplies to users' kernels begin.
+inline constexpr std::string_view supplied_folder = "<nanscope>/";
+
 struct SourceFile {
     std::string name;
     std::string text;
@@ -17,6 +20,9 @@ using IncludeFinder = std::function<std::optional<SourceFile>(const std::string&
 /// The text with its includes pasted in, and #line directives that keep every line's place.
 /// Drivers are handed no include paths: some mishandle spaces in them, and their caches overlook edits to headers.
 std::string with_includes(const SourceFile& file, const IncludeFinder& find);
+
+/// A file of kernels/ or of Random123, named as if it lay in `shown_folder`.
+SourceFile embedded_source(const std::string& name, std::string_view shown_folder);
 
 /// A file of kernels/, with its includes.
 std::string builtin_source(const std::string& name);

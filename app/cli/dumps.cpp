@@ -1,0 +1,50 @@
+#include "app/cli/dumps.h"
+
+#include "sim/core/text.h"
+#include "sim/io/files.h"
+#include "sim/io/npy.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace nanscope {
+namespace {
+
+const std::map<std::string, Vectors Particles::*> fields{
+    {"position", &Particles::positions}, {"velocity", &Particles::velocities}, {"force", &Particles::forces}};
+
+Array field_array(const Engine& engine, const std::string& name) {
+    const Scalar scalar{'f', engine.precision() == Precision::Double ? 8U : 4U};
+    const Vectors vectors = engine.particles().*fields.at(name);
+    Array array{name, {.size = 3 * scalar.size, .members = {{.scalar = scalar, .count = 3}}}};
+    array.bytes.resize(vectors.size() * array.type.size);
+    for (std::size_t i = 0; i < 3 * vectors.size(); ++i)
+        scalar.write(vectors[i / 3][static_cast<int>(i % 3)], &array.bytes[i * scalar.size]);
+    return array;
+}
+
+} // namespace
+
+Dump::Dump(const std::string& request, const Engine& engine)
+    : buffer_(request.substr(0, request.find('='))),
+      path_(request.substr(std::min(buffer_.size() + 1, request.size()))) {
+    if (extension_of(path_) != ".npy")
+        throw InputError("--dump takes BUFFER=FILE.npy, as in position=out.npy, not " + in_quotes(request));
+    if (!fields.contains(buffer_) && !engine.read_buffer(buffer_, 0)) {
+        Texts known = engine.kernel_info() ? engine.kernel_info()->buffers : Texts();
+        for (const auto& [name, field] : fields)
+            if (std::ranges::count(known, name) == 0)
+                known.push_back(name);
+        throw InputError(
+            fmt::format("there is no buffer named {}; there are {}", in_quotes(buffer_), join(known, ", ")));
+    }
+    const OutputFile trial(path_, OutputFile::Mode::Replace);
+}
+
+void Dump::write(const Engine& engine) const {
+    const std::optional<Array> buffer = engine.read_buffer(buffer_);
+    write_file(path_, npy_bytes(buffer ? *buffer : field_array(engine, buffer_)));
+}
+
+} // namespace nanscope

@@ -1,0 +1,81 @@
+// Carries the particles between the engine's state and a user's buffers, whatever their form. It is built strictly.
+// sim/engine/link_source.cpp defines the NS_ macros from the binding plan.
+#include "watch.h"
+
+#define AT(type, buffer, stride, offset) (*(__global type*)((buffer) + (size_t)id * (stride) + (offset)))
+
+// With `everything`, also fills the second buffers of pairs. Without, it readies the buffers for finding forces.
+GROUP_KERNEL void export_state(uint everything, uint count, __global const real4* position,
+                               __global const real4* velocity, __global const real4* force,
+                               __global const uint* index NS_BUFFERS) {
+    const uint i = get_global_id(0);
+    if (i >= count)
+        return;
+    const uint id = index[i];
+    const real4 p = position[i], v = velocity[i], f = everything ? force[i] : (real4)(0);
+    NS_WRITE_STATE
+    if (everything) {
+        NS_WRITE_COPIES
+    }
+}
+
+// Buffers are padded to whole uint4s.
+void keep(__global const uchar* buffer, __global uchar* spare, ulong bytes) {
+    for (ulong word = get_global_id(0); word * 16 < bytes; word += get_global_size(0))
+        ((__global uint4*)spare)[word] = ((__global const uint4*)buffer)[word];
+}
+
+// Byte by byte, as a packed struct's members may lie anywhere.
+bool any_non_finite(__global const uchar* first, uint size, uint count) {
+    const uint exponent = size == 8 ? 0x7ff0 : size == 4 ? 0x7f80 : 0x7c00;
+    for (uint end = size; end <= size * count; end += size)
+        if (((first[end - 1] << 8 | first[end - 2]) & exponent) == exponent)
+            return true;
+    return false;
+}
+
+#define WATCH_BUFFER(buffer, bytes, size, is_bad)                                                                      \
+    for (ulong at = get_global_id(0) * (ulong)(size); at < (bytes); at += get_global_size(0) * (ulong)(size)) {        \
+        __global const uchar* element = (buffer) + at;                                                                 \
+        if (is_bad) {                                                                                                  \
+            halt_at(latch, WATCHING(step));                                                                            \
+            atomic_inc(fault_counts + NON_FINITE);                                                                     \
+        }                                                                                                              \
+    }
+
+// What `import_state` takes from the user's buffers.
+#define TAKE_NOTHING 0
+#define TAKE_STATE 1
+#define TAKE_FORCES 2
+
+// Ends a step of the user's kernels. Unguarded ones run on after a halt and a guard's fault leaves half a step, so
+// every whole step is set aside here, for the host to go back to.
+GROUP_KERNEL void import_state(uint step, uint take, uint count, __global uint* latch, __global uint* fault_counts,
+                               __global const uint* guard_log, __global real4* position, __global real4* previous,
+                               __global real4* velocity, __global real4* force, __global const uint* index,
+                               __global real4* found_force NS_BUFFERS) {
+    if (halted_before(latch, WATCHING(step)))
+        return;
+    if (guard_log[0] != ~0u) {
+        halt_at(latch, MOVING(step));
+        return;
+    }
+    NS_KEEP_BUFFERS
+    NS_WATCH_BUFFERS
+
+    const uint i = get_global_id(0);
+    if (i >= count || take == TAKE_NOTHING)
+        return;
+    const uint id = index[i];
+    const real4 before = position[i];
+    real4 p = before, v = velocity[i], f = 0;
+    NS_READ_STATE
+    if (take == TAKE_FORCES) {
+        found_force[id] = f;
+        return;
+    }
+    previous[i] = before;
+    position[i] = p;
+    velocity[i] = v;
+    force[i] = f;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/user/plan.h"
+
+namespace nanscope {
+
+/// The macros that fit kernels/link.cl to a plan. Each storage adds three arguments: its buffer, its spare and its
+/// size.
+std::string link_definitions(const Plan& plan);
+
+} // namespace nanscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/engine/watch.h"
+#include "sim/user/user_kernels.h"
+
+namespace nanscope {
+
+/// A user's kernels joined to the engine's state and watch, through kernels/link.cl.
+class UserLink {
+public:
+    UserLink(State& state, Watch& watch, std::unique_ptr<UserKernels> kernels, bool forces_only);
+
+    UserKernels& kernels() const { return *kernels_; }
+    /// With forces_only: the forces that the kernels last found, by index.
+    const Buffer& found_forces() const { return found_forces_; }
+
+    /// Runs the init kernels, and with forces_only finds the first forces.
+    std::optional<KernelStop> start();
+    /// Goes on from where an older build of the kernels stands.
+    void take_over(const UserLink& older);
+
+    /// Queues the kernels for one step of the batch, and the taking in of their results.
+    void queue_step(cl_uint step_in_batch, const Moment& moment);
+    /// Queues the watch of the buffers as they are, as step 0 of a batch.
+    void queue_measurement() { queue_import(0, Take::Nothing); }
+
+    /// After a batch has halted: puts the buffers back to the last whole step, and says what the guards found.
+    std::optional<KernelStop> recover();
+    /// Names the first buffer that holds a NaN or Inf, and its elements, where buffers are what is watched.
+    void find_bad_elements(Fault& fault) const;
+
+private:
+    enum class Take : cl_uint { Nothing, State, Forces };
+
+    void queue_export(bool everything);
+    void queue_import(cl_uint step_in_batch, Take take);
+    void bind_buffers(Kernel& kernel, unsigned first) const;
+
+    State& state_;
+    Watch& watch_;
+    std::unique_ptr<UserKernels> kernels_;
+    bool forces_only_;
+    std::vector<Buffer> spares_;
+    Buffer found_forces_;
+    std::size_t import_items_ = 0;
+    Kernel export_;
+    Kernel import_;
+};
+
+} // namespace nanscope

@@ -1,0 +1,24 @@
+#include "sim/engine/user_stepper.h"
+
+#include "sim/engine/user_link.h"
+
+namespace nanscope {
+
+BatchReport UserStepper::adopt(const Scene&) {
+    link_->queue_measurement();
+    watch_.queue_step(0);
+    return watch_.collect(1);
+}
+
+BatchReport UserStepper::run(const StepClock& clock, std::int64_t first_step, cl_uint most) {
+    for (cl_uint step = 0; step < most; ++step) {
+        link_->queue_step(step, {first_step + step, clock.time_at(first_step + step - 1)});
+        watch_.queue_step(step);
+    }
+    BatchReport report = watch_.collect(most);
+    if (report.halted_midway || report.has_fault())
+        report.kernel_stop = link_->recover();
+    return report;
+}
+
+} // namespace nanscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sim/engine/stepper.h"
+
+#include "sim/engine/user_link.h"
+
+namespace nanscope {
+
+/// Steps that a user's kernels do whole.
+class UserStepper : public Stepper {
+public:
+    UserStepper(Watch& watch, const std::unique_ptr<UserLink>& link) : watch_(watch), link_(link) {}
+
+    BatchReport adopt(const Scene& scene) override;
+    BatchReport run(const StepClock& clock, std::int64_t first_step, cl_uint most) override;
+
+private:
+    Watch& watch_;
+    const std::unique_ptr<UserLink>& link_; ///< replaced when the kernels are edited
+};
+
+} // namespace nanscope

@@ -1,0 +1,105 @@
+#include "sim/user/compile.h"
+
+#include "sim/core/text.h"
+#include "sim/user/device_macros.h"
+#include "sim/user/driver_signatures.h"
+#include "sim/user/rewriter_client.h"
+#include "sim/user/tokens.h"
+
+#include <fmt/core.h>
+
+#include <regex>
+
+namespace nanscope {
+namespace {
+
+/// Clang writes "file:1:2: error: words", and PoCL "error: file:1:2: words".
+std::vector<Diagnostic> errors_in(const std::string& log) {
+    static const std::regex pattern(R"((error: )?(.+?):(\d{1,9}):\d+(?: <Spelling=.*?>)?: ((?:fatal )?error: )?(.*))");
+    std::vector<Diagnostic> errors;
+    for (const std::string_view piece : split(log, "\r\n")) {
+        const std::string line(piece.substr(0, 2000));
+        if (std::smatch parts; std::regex_match(line, parts, pattern) && (parts[1].matched || parts[4].matched))
+            errors.push_back({{parts[2], std::stoi(parts[3])}, parts[5]});
+    }
+    return errors;
+}
+
+Texts guard_caveats(const Scene& scene, const Rewriting& rewriting) {
+    Texts caveats;
+    const std::string options = scene.text("build_options");
+    if (std::regex_search(options,
+                          std::regex("-cl-(fast-relaxed-math|unsafe-math|finite-math|mad-enable|no-signed-zeros)")))
+        caveats.emplace_back("under relaxed math the guards may change how the compiler rounds, so results may differ "
+                             "from those of --unguarded");
+    if (!rewriting.unchecked.empty())
+        caveats.push_back(
+            fmt::format("{}:{}: the guards cannot tell what this pointer points into, and do not check it",
+                        rewriting.unchecked[0].file, rewriting.unchecked[0].line));
+    return caveats;
+}
+
+CompiledKernels compile_text(Queue& queue, const Scene& scene, const KernelSource& source, const std::string& text) {
+    const std::string options = scene.text("build_options");
+    const std::string& file = source.files[0].name;
+    const bool guards_wanted = scene.flag("kernel.guards");
+    const auto as_written = [&] { return Program(queue.context(), text, options); };
+
+    if (!has_rewriter()) {
+        const std::string missing = fmt::format(
+            "guards need the helper program {}, which is built where Clang 15 is installed", rewriter_path());
+        if (guards_wanted && !source.trusted)
+            throw MachineError(missing + "; --unguarded runs the kernel without them");
+        return {as_written(), driver_signatures(queue, text, options, file), std::nullopt,
+                guards_wanted ? Texts{"running unguarded: " + missing} : Texts()};
+    }
+
+    Rewriting rewriting = rewrite(device_macros(queue, text, options) + text, options);
+    if (!guards_wanted)
+        return {as_written(), rewriting.kernels ? *rewriting.kernels : driver_signatures(queue, text, options, file)};
+    try {
+        if (!rewriting.refusal)
+            return {Program(queue.context(), builtin_source("guard.h") + rewriting.guarded, options + " -w"),
+                    rewriting.kernels.value(), rewriting.map, guard_caveats(scene, rewriting)};
+    } catch (const BuildError& error) {
+        const std::vector<Diagnostic> errors = errors_in(error.what());
+        rewriting.refusal = {{file}, errors.empty() ? error.what() : errors[0].message};
+    }
+    // The device's compiler has the last word on whether the text itself is wrong.
+    as_written();
+    const auto [where, cause] = *rewriting.refusal;
+    throw CompileError({{where.file.empty() ? Location{file} : where,
+                         fmt::format("the guards cannot be added: {}; --unguarded runs the text as it is", cause)}});
+}
+
+} // namespace
+
+CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSource& source) {
+    const bool promote = scene.precision() == Precision::Double;
+    const std::string text = (scene.flag("fma") ? "" : "#pragma OPENCL FP_CONTRACT OFF\n") +
+                             (promote ? promoted_to_double(source.text) : source.text);
+    try {
+        CompiledKernels compiled = compile_text(queue, scene, source, text);
+        if (compiled.kernels.empty())
+            throw InputError("there is no kernel in this file: a kernel is declared as in __kernel void step(...)",
+                             {source.files[0].name});
+        bool reinterprets = false;
+        for_each_token(source.text, [&](const Token& token) {
+            reinterprets |= !token.supplied && (token.text == "union" || token.text.starts_with("as_float"));
+        });
+        if (promote && reinterprets)
+            compiled.warnings.emplace_back("double precision turns every float into a double, which code that works on "
+                                           "a float's bits may not expect");
+        return compiled;
+    } catch (const BuildError& error) {
+        const std::vector<Diagnostic> errors = errors_in(error.what());
+        if (!errors.empty())
+            throw CompileError(errors);
+        const bool has_options = !scene.text("build_options").empty();
+        throw InputError(
+            fmt::format("the compiler refuses this{}: {}", has_options ? ", or its build_options" : "", error.what()),
+            {source.files[0].name});
+    }
+}
+
+} // namespace nanscope

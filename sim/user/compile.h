@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sim/core/kernel_info.h"
+#include "sim/core/scene.h"
+#include "sim/device/queue.h"
+#include "sim/user/signature.h"
+
+namespace nanscope {
+
+struct CompiledKernels {
+    Program program;
+    std::vector<KernelSignature> kernels; ///< in file order
+    std::optional<GuardMap> guards;       ///< where the program has them
+    Texts warnings;
+};
+
+/// Builds a user's source with the scene's precision, options and guards. A CompileError has the compiler's words.
+CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSource& source);
+
+} // namespace nanscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/core/box.h"
+
+namespace nanscope {
+
+// What the names of a kernel's arguments mean. Case, underscores and dots do not count.
+
+enum class Quantity { Position, Velocity, Force, Mass, Radius };
+enum class Side { Plain, In, Out };
+
+struct FieldName {
+    Quantity quantity = Quantity::Position;
+    int component = -1; ///< -1 for the whole field
+    Side side = Side::Plain;
+
+    bool is_vector() const { return component < 0 && quantity <= Quantity::Force; }
+    /// "position", "velocity.x"
+    std::string text() const;
+};
+
+std::optional<FieldName> field_named(std::string_view name);
+/// Whether a name has "in" or "old", or "out" or "new", before or after it.
+Side side_named(std::string_view name);
+
+/// A number that a kernel can be handed.
+enum class Supply { Given, Count, Dt, Step, Time, Seed, Wall, Box, Mass, Radius, Gravity };
+
+/// Gravity is bound only when asked for.
+std::optional<Supply> supply_named(std::string_view name, bool asked_for);
+std::string_view meaning_of(Supply supply);
+
+} // namespace nanscope

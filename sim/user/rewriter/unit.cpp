@@ -1,0 +1,249 @@
+#include "sim/user/rewriter/unit.h"
+
+#include "sim/core/embedded.h"
+#include "sim/core/source.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Frontend/ASTUnit.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Tooling/Tooling.h>
+
+#include <utility>
+
+namespace nanscope::rewriter {
+
+using namespace clang;
+
+namespace {
+
+class FirstError : public DiagnosticConsumer {
+public:
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& info) override {
+        if (level < DiagnosticsEngine::Error || !message.empty())
+            return;
+        info.FormatDiagnostic(message);
+        if (info.hasSourceManager() && info.getLocation().isValid()) {
+            const PresumedLoc at = info.getSourceManager().getPresumedLoc(info.getLocation());
+            place = {at.getFilename(), at.getLine()};
+        }
+    }
+
+    llvm::SmallString<128> message;
+    Place place;
+};
+
+/// Writes out the preprocessor's tokens, one line of text for each line of source that has any.
+class TokenWriter : public PreprocessorFrontendAction {
+public:
+    TokenWriter(Preprocessed& out, FirstError& errors) : out_(out), errors_(errors) {}
+
+private:
+    class Pragmas : public PragmaHandler {
+    public:
+        explicit Pragmas(TokenWriter& writer) : writer_(writer) {}
+
+        void HandlePragma(Preprocessor& preprocessor, PragmaIntroducer, Token& token) override {
+            const std::string name = token.is(tok::eod) ? "" : preprocessor.getSpelling(token);
+            std::string words;
+            while (token.isNot(tok::eod)) {
+                words += preprocessor.getSpelling(token) + ' ';
+                name == "OPENCL" ? preprocessor.LexUnexpandedToken(token) : preprocessor.Lex(token);
+            }
+            if (name == "unroll" || name == "nounroll") {
+                writer_.hint_ = words;
+            } else if (name == "OPENCL") {
+                writer_.start_line({});
+                writer_.out_.text += "#pragma " + words;
+            }
+        }
+
+    private:
+        TokenWriter& writer_;
+    };
+
+    void start_line(Place place) {
+        if (!out_.lines.empty())
+            out_.text += '\n';
+        out_.lines.push_back(std::move(place));
+    }
+
+    void ExecuteAction() override {
+        getCompilerInstance().getDiagnostics().setClient(&errors_, false);
+        Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+        Pragmas pragmas(*this);
+        preprocessor.AddPragmaHandler(&pragmas);
+        preprocessor.EnterMainSourceFile();
+        SourceLocation previous_end;
+        Token token;
+        for (preprocessor.Lex(token); token.isNot(tok::eof); preprocessor.Lex(token)) {
+            const PresumedLoc at = preprocessor.getSourceManager().getPresumedLoc(token.getLocation());
+            if (out_.lines.empty() || out_.lines.back().line != at.getLine() ||
+                out_.lines.back().file != at.getFilename())
+                start_line({at.getFilename(), at.getLine()});
+            else if (token.getLocation() != previous_end)
+                out_.text += ' ';
+            if (!hint_.empty())
+                out_.unroll_hints[out_.text.size()] = std::exchange(hint_, "");
+            out_.text += preprocessor.getSpelling(token);
+            previous_end = token.getEndLoc();
+        }
+        preprocessor.RemovePragmaHandler(&pragmas);
+    }
+
+    Preprocessed& out_;
+    FirstError& errors_;
+    std::string hint_;
+};
+
+bool ends_before_its_semicolon(const Stmt* statement) {
+    if (isa<CompoundStmt, NullStmt, DeclStmt>(statement))
+        return false;
+    if (!isa<IfStmt, ForStmt, WhileStmt, SwitchStmt, LabelStmt, SwitchCase, AttributedStmt>(statement))
+        return true;
+    const Stmt* last = nullptr;
+    for (const Stmt* child : statement->children())
+        last = child ? child : last;
+    return ends_before_its_semicolon(last);
+}
+
+bool reaches(const Unit& unit, const Stmt* statement, llvm::function_ref<bool(const Stmt&)> test,
+             std::vector<const FunctionDecl*>& callers) {
+    return any_within(statement, [&](const Stmt& inner) {
+        if (test(inner))
+            return true;
+        const auto* call = dyn_cast<CallExpr>(&inner);
+        const FunctionDecl* callee = call ? unit.user_callee(*call) : nullptr;
+        if (!callee)
+            return false;
+        if (llvm::is_contained(callers, callee))
+            throw Refusal(callee->getNameAsString() + " calls itself, which OpenCL does not allow",
+                          unit.place(call->getBeginLoc()));
+        callers.push_back(callee);
+        const bool found = reaches(unit, callee->getBody(), test, callers);
+        callers.pop_back();
+        return found;
+    });
+}
+
+} // namespace
+
+Unit::Unit(const std::string& source, const std::vector<std::string>& options)
+    : diagnostics_(std::make_unique<FirstError>()) {
+    auto& errors = static_cast<FirstError&>(*diagnostics_);
+    std::vector<std::string> arguments{"-xcl",          "-cl-std=CL1.2", "--target=spir64",
+                                       "-cl-no-stdinc", "-nostdinc",     "-Wno-everything"};
+    std::vector<std::string> with_macros = arguments;
+    with_macros.insert(with_macros.end(), options.begin(), options.end());
+    const bool ran = tooling::runToolOnCodeWithArgs(std::make_unique<TokenWriter>(source_, errors), source, with_macros,
+                                                    "source.cl");
+    if (!ran || !errors.message.empty())
+        throw Refusal(errors.message.empty() ? "Clang refuses the build options" : errors.message.c_str(),
+                      errors.place);
+
+    llvm::copy_if(options, std::back_inserter(arguments),
+                  [](const std::string& option) { return option.starts_with("-cl-"); });
+    arguments.insert(arguments.end(),
+                     {"-Xclang", "-fdeclare-opencl-builtins", "-include", "/nanscope/opencl-c-base.h"});
+    const tooling::FileContentMappings headers{
+        {"/nanscope/opencl-c-base.h", std::string(embedded_file("opencl-c-base.h").value())}};
+    ast_ = tooling::buildASTFromCodeWithArgs(source_.text, arguments, "source.cl", "nanscope-rewriter",
+                                             std::make_shared<PCHContainerOperations>(),
+                                             tooling::getClangStripDependencyFileAdjuster(), headers, &errors);
+    if (!ast_ || !errors.message.empty()) {
+        const unsigned line = errors.place.line;
+        throw Refusal(errors.message.c_str(),
+                      line >= 1 && line <= source_.lines.size() ? source_.lines[line - 1] : Place());
+    }
+    for (const Decl* declaration : context().getTranslationUnitDecl()->decls())
+        if (const auto* function = dyn_cast<FunctionDecl>(declaration); function && is_users(function->getDefinition()))
+            functions_.push_back(function);
+}
+
+Unit::~Unit() = default;
+
+ASTContext& Unit::context() const {
+    return ast_->getASTContext();
+}
+
+std::optional<Span> Unit::span(SourceRange range) const {
+    const SourceManager& sources = context().getSourceManager();
+    const CharSourceRange characters =
+        Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range), sources, context().getLangOpts());
+    if (characters.isInvalid() || !sources.isWrittenInMainFile(characters.getBegin()))
+        return std::nullopt;
+    return Span{sources.getFileOffset(characters.getBegin()), sources.getFileOffset(characters.getEnd())};
+}
+
+std::optional<Span> Unit::span(const Stmt& statement) const {
+    std::optional<Span> found = span(statement.getSourceRange());
+    if (found && !isa<Expr>(statement) && ends_before_its_semicolon(&statement))
+        found->end = text().find(';', found->end) + 1;
+    return found;
+}
+
+Place Unit::place(SourceLocation location) const {
+    const SourceManager& sources = context().getSourceManager();
+    location = sources.getFileLoc(location);
+    return sources.isWrittenInMainFile(location) ? source_.lines.at(sources.getSpellingLineNumber(location) - 1)
+                                                 : Place();
+}
+
+std::string Unit::unroll_hint(const Stmt& loop) const {
+    const auto hint = source_.unroll_hints.find(span(loop).value().begin);
+    return hint == source_.unroll_hints.end() ? "" : "\n#pragma " + hint->second + '\n';
+}
+
+bool Unit::is_users(const FunctionDecl* function) const {
+    return function && !place(function->getLocation()).file.starts_with(supplied_folder);
+}
+
+const FunctionDecl* Unit::user_callee(const CallExpr& call) const {
+    const FunctionDecl* definition = call.getDirectCallee() ? call.getDirectCallee()->getDefinition() : nullptr;
+    return is_users(definition) ? definition : nullptr;
+}
+
+bool any_within(const Stmt* statement, llvm::function_ref<bool(const Stmt&)> test) {
+    // The operand of sizeof is never evaluated.
+    if (!statement || isa<UnaryExprOrTypeTraitExpr>(statement))
+        return false;
+    return test(*statement) ||
+           llvm::any_of(statement->children(), [&](const Stmt* child) { return any_within(child, test); });
+}
+
+void for_all_within(const Stmt* statement, llvm::function_ref<void(const Stmt&)> visit) {
+    any_within(statement, [&](const Stmt& inner) {
+        visit(inner);
+        return false;
+    });
+}
+
+bool any_reached(const Unit& unit, const Stmt* statement, llvm::function_ref<bool(const Stmt&)> test) {
+    std::vector<const FunctionDecl*> callers;
+    return reaches(unit, statement, test, callers);
+}
+
+std::string callee_name(const Stmt& statement) {
+    const auto* call = dyn_cast<CallExpr>(&statement);
+    return call && call->getDirectCallee() ? call->getDirectCallee()->getNameAsString() : "";
+}
+
+bool is_kernel(const FunctionDecl& function) {
+    return function.hasAttr<OpenCLKernelAttr>();
+}
+
+const VarDecl* variable_named(const Expr* expression) {
+    const auto* reference = dyn_cast_or_null<DeclRefExpr>(expression ? expression->IgnoreParenImpCasts() : nullptr);
+    return reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+}
+
+std::optional<std::int64_t> constant_value(const Unit& unit, const Expr* expression) {
+    Expr::EvalResult result;
+    if (!expression || !expression->EvaluateAsInt(result, unit.context()) ||
+        result.Val.getInt().getMinSignedBits() > 63)
+        return std::nullopt;
+    return result.Val.getInt().getExtValue();
+}
+
+} // namespace nanscope::rewriter

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+#include <clang/AST/Stmt.h>
+
+#include <map>
+#include <optional>
+#include <stdexcept>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTUnit;
+}
+
+namespace nanscope::rewriter {
+
+struct Place {
+    std::string file;
+    unsigned line = 0;
+};
+
+/// Why a source cannot be read or guarded.
+struct Refusal : std::runtime_error {
+    Refusal(const std::string& cause, Place at) : std::runtime_error(cause), place(std::move(at)) {}
+    Place place;
+};
+
+/// The bytes [begin, end) of the preprocessed text.
+struct Span {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// A user's source with its macros expanded, so that every operation has text of its own. The macros of OpenCL itself
+/// are left for the device's compiler, which may define them differently.
+struct Preprocessed {
+    std::string text;
+    std::vector<Place> lines;                        ///< where each line of the text came from
+    std::map<std::size_t, std::string> unroll_hints; ///< pragmas taken out, by the offset of their loop
+};
+
+/// A preprocessed and parsed source.
+class Unit {
+public:
+    /// Throws a Refusal with Clang's first error.
+    Unit(const std::string& source, const std::vector<std::string>& options);
+    ~Unit();
+
+    clang::ASTContext& context() const;
+    const std::string& text() const { return source_.text; }
+    std::string text(Span span) const { return source_.text.substr(span.begin, span.end - span.begin); }
+
+    /// Nothing for a part of one of OpenCL's own macros.
+    std::optional<Span> span(clang::SourceRange range) const;
+    /// With the semicolon that ends it, unless it is an expression.
+    std::optional<Span> span(const clang::Stmt& statement) const;
+    Place place(clang::SourceLocation location) const;
+    std::string unroll_hint(const clang::Stmt& loop) const;
+
+    /// Every declaration of a function that the user defines, in order. Those of nanscope.h count as built in.
+    const std::vector<const clang::FunctionDecl*>& functions() const { return functions_; }
+    /// The definition behind a call, if it is the user's.
+    const clang::FunctionDecl* user_callee(const clang::CallExpr& call) const;
+
+private:
+    bool is_users(const clang::FunctionDecl* function) const;
+
+    Preprocessed source_;
+    std::unique_ptr<clang::DiagnosticConsumer> diagnostics_;
+    std::unique_ptr<clang::ASTUnit> ast_;
+    std::vector<const clang::FunctionDecl*> functions_;
+};
+
+/// Whether the test holds for a statement or for anything within it.
+bool any_within(const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> test);
+void for_all_within(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> visit);
+
+/// The same, also looking into the user's functions that are called. Throws a Refusal on recursion.
+bool any_reached(const Unit& unit, const clang::Stmt* statement, llvm::function_ref<bool(const clang::Stmt&)> test);
+
+/// The name of the function that a statement calls, if it is a call.
+std::string callee_name(const clang::Stmt& statement);
+bool is_kernel(const clang::FunctionDecl& function);
+/// The variable that an expression merely names.
+const clang::VarDecl* variable_named(const clang::Expr* expression);
+std::optional<std::int64_t> constant_value(const Unit& unit, const clang::Expr* expression);
+
+} // namespace nanscope::rewriter

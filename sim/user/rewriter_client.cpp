@@ -1,0 +1,126 @@
+#include "sim/user/rewriter_client.h"
+
+#include "sim/core/text.h"
+
+#include <nlohmann/json.hpp>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <utility>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+namespace nanscope {
+namespace {
+
+using Json = nlohmann::json;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+/// The options that bear on how the text is read.
+Texts reading_options(const std::string& build_options) {
+    Texts options;
+    bool value_follows = false;
+    for (const std::string_view word : split(build_options, " \t")) {
+        if (std::exchange(value_follows, word == "-D" || word == "-U") || word.starts_with("-D") ||
+            word.starts_with("-U") || word.starts_with("-cl-std=") || word == "-cl-single-precision-constant")
+            options.emplace_back(word);
+    }
+    return options;
+}
+
+/// Discarded where the helper crashed.
+Json ask_helper(const std::string& input, Texts arguments) {
+    const File in(std::tmpfile(), std::fclose);
+    const File out(std::tmpfile(), std::fclose);
+    if (!in || !out || std::fwrite(input.data(), 1, input.size(), in.get()) != input.size() ||
+        std::fseek(in.get(), 0, SEEK_SET) != 0)
+        throw MachineError("cannot write a temporary file: " + std::generic_category().message(errno));
+
+    arguments.insert(arguments.begin(), rewriter_path());
+    std::vector<char*> words;
+    for (std::string& argument : arguments)
+        words.push_back(argument.data());
+    words.push_back(nullptr);
+    posix_spawn_file_actions_t redirections;
+    posix_spawn_file_actions_init(&redirections);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(in.get()), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&redirections, fileno(out.get()), STDOUT_FILENO);
+    pid_t helper = 0;
+    const int failure = posix_spawn(&helper, words[0], &redirections, nullptr, words.data(), environ);
+    posix_spawn_file_actions_destroy(&redirections);
+    if (failure != 0)
+        throw MachineError("cannot start " + arguments[0] + ": " + std::generic_category().message(failure));
+    while (waitpid(helper, nullptr, 0) < 0 && errno == EINTR) {
+    }
+    std::rewind(out.get());
+    return Json::parse(out.get(), nullptr, false);
+}
+
+Location location_of(const Json& place) {
+    return {place.at("file"), place.at("line")};
+}
+
+Argument argument_of(const Json& json) {
+    static const std::map<std::string, Space> spaces{
+        {"value", Space::Private}, {"global", Space::Global}, {"constant", Space::Constant}, {"local", Space::Local}};
+    const auto space = spaces.find(json.at("space"));
+    Argument argument{.name = json.at("name"),
+                      .declared_at = location_of(json.at("place")),
+                      .space = space == spaces.end() ? Space::Opaque : space->second,
+                      .type = {.name = json.at("type"), .size = std::max<std::size_t>(1, json.at("size"))},
+                      .read = json.at("read"),
+                      .written = json.at("written"),
+                      .beyond_first = json.at("beyond_first")};
+    for (const Json& member : json.at("members"))
+        if (const std::optional<Scalar> scalar = Scalar::from_code(member.at("scalar").get<std::string>()))
+            argument.type.members.push_back({member.at("name"), *scalar, member.at("offset"), member.at("count")});
+    return argument;
+}
+
+KernelSignature kernel_of(const Json& json) {
+    KernelSignature kernel{.name = json.at("name"),
+                           .required_group = json.at("required_group"),
+                           .dimensions = json.at("dimensions"),
+                           .uses_groups = json.at("uses_groups"),
+                           .tile = json.at("tile")};
+    for (const Json& argument : json.at("arguments"))
+        kernel.arguments.push_back(argument_of(argument));
+    return kernel;
+}
+
+} // namespace
+
+std::string rewriter_path() {
+    if (const char* path = std::getenv("NANSCOPE_REWRITER"))
+        return path;
+    return std::filesystem::read_symlink("/proc/self/exe").replace_filename("nanscope-rewriter");
+}
+
+bool has_rewriter() {
+    return access(rewriter_path().c_str(), X_OK) == 0;
+}
+
+Rewriting rewrite(const std::string& source, const std::string& build_options) {
+    const Json answer = ask_helper(source, reading_options(build_options));
+    if (!answer.is_object())
+        return {.refusal = Diagnostic{.message = rewriter_path() + " ended without an answer"}};
+    Rewriting result;
+    if (answer.contains("kernels"))
+        std::ranges::transform(answer["kernels"], std::back_inserter(result.kernels.emplace()), kernel_of);
+    if (answer.contains("refusal")) {
+        result.refusal = Diagnostic{location_of(answer["refusal"].at("place")), answer["refusal"].at("cause")};
+        return result;
+    }
+    result.guarded = answer.at("guarded");
+    std::ranges::transform(answer.at("sites"), std::back_inserter(result.map.sites), location_of);
+    std::ranges::transform(answer.at("unchecked"), std::back_inserter(result.unchecked), location_of);
+    for (const Json& region : answer.at("regions"))
+        result.map.regions.push_back({region.at("name"), region.at("element_size"), region.at("length")});
+    return result;
+}
+
+} // namespace nanscope

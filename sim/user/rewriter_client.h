@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sim/user/signature.h"
+
+namespace nanscope {
+
+/// What the helper program made of a source. It may have read the kernels and still refuse to guard them.
+struct Rewriting {
+    std::optional<std::vector<KernelSignature>> kernels;
+    std::optional<Diagnostic> refusal;
+    std::string guarded;
+    GuardMap map;
+    std::vector<Location> unchecked;
+};
+
+/// The helper: NANSCOPE_REWRITER, or nanscope-rewriter beside this program.
+std::string rewriter_path();
+bool has_rewriter();
+
+Rewriting rewrite(const std::string& source, const std::string& build_options);
+
+} // namespace nanscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace nanscope {
+
+/// A name or a number in OpenCL C, outside comments and strings.
+struct Token {
+    std::string_view text;
+    std::string_view directive; ///< "if", "define" and so on, where the token stands in one
+    bool supplied = false;      ///< it stands in one of Nanscope's own headers
+
+    bool is_number() const { return text[0] == '.' || (text[0] >= '0' && text[0] <= '9'); }
+};
+
+void for_each_token(std::string_view source, const std::function<void(const Token&)>& visit);
+
+/// The source with `float` and its literals, vectors, conversions and fast functions turned into double.
+std::string promoted_to_double(std::string_view source);
+
+} // namespace nanscope
