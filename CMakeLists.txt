@@ -34,6 +34,7 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_library(QSCINTILLA qscintilla2_qt6 REQUIRED)
 find_library(EDLIB edlib REQUIRED)
 find_path(RANDOM123_INCLUDE Random123/philox.h REQUIRED)
 

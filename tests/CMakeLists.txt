@@ -19,6 +19,7 @@ gtest_discover_tests(nanscope_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DI
 file(GLOB sources CONFIGURE_DEPENDS app/window/*.cpp)
 add_executable(nanscope_window_tests ${sources})
 target_link_libraries(nanscope_window_tests PRIVATE nanscope_test_support nanscope_window Qt6::Test)
+target_compile_options(nanscope_window_tests PRIVATE -O0)
 set_target_properties(nanscope_window_tests PROPERTIES AUTOMOC ON)
 add_test(NAME Window WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
          COMMAND "${XVFB_RUN}" --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:nanscope_window_tests>)

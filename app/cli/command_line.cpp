@@ -9,8 +9,6 @@
 
 #include <span>
 
-#include "sim/core/sample_history.h"
-
 namespace nanscope {
 namespace {
 

@@ -6,14 +6,13 @@
 #include "app/window/theme.h"
 
 #include <QApplication>
+#include <QCoreApplication>
+#include <QGuiApplication>
 #include <QTimer>
 #include <spdlog/spdlog.h>
 
 #include <array>
 #include <clocale>
-
-#include <QCoreApplication>
-#include <QGuiApplication>
 
 namespace nanscope {
 namespace {

@@ -61,7 +61,9 @@ std::string offender_table(const Fault& fault) {
     constexpr std::size_t most_rows = 10;
     if (fault.offenders.empty())
         return {};
-    const auto triple = [](const Vec3& v) { return fmt::format("{:.4g}, {:.4g}, {:.4g}", v.x, v.y, v.z); };
+    const auto triple = [](const Vec3& v) {
+        return fmt::format("{}, {}, {}", short_number(v.x), short_number(v.y), short_number(v.z));
+    };
     std::string table = fmt::format("\n  {:>8}  {:<32}  {:<32}  {}\n", "id", "position", "velocity", "force");
     const std::size_t rows = std::min(most_rows, fault.offenders.size());
     for (const Offender& offender : std::span(fault.offenders).first(rows))
@@ -124,7 +126,7 @@ std::string run_report_text(const Engine& engine, const RunTotals& totals, const
         text += fmt::format("  {:<18}{:.3g} s, {} steps/s\n", "stepping", totals.seconds,
                             with_commas(std::llround(static_cast<double>(engine.step()) / totals.seconds)));
     for (const auto& [name, field] : observables)
-        text += fmt::format("  {:<18}{:.8g}\n", name, engine.sample().*field);
+        text += fmt::format("  {:<18}{}\n", name, short_number(engine.sample().*field, 8));
     return text + fmt::format("  {:<18}{}\n", "state_hash", hash);
 }
 

@@ -13,22 +13,39 @@ double pace_of(const Scene& scene) {
 } // namespace
 
 LiveRun::LiveRun(RunInfo info)
-    : engine_(start_run(info.device.context, info.scene)), frames_(*info.device.context, engine_->count()),
-      pace_(pace_of(info.scene)) {
+    : engine_(
+          start_run(info.device.context, info.scene,
+                    {.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt, .may_guess = true})),
+      frames_(*info.device.context, engine_->count()) {
+    ++info.start;
+    describe(std::move(info));
+}
+
+void LiveRun::describe(RunInfo info) {
+    info.scene = engine_->scene();
     info.box = engine_->box();
     info.count = engine_->count();
     info.warnings = engine_->warnings();
-    ++info.start;
+    if (const KernelInfo* kernel = engine_->kernel_info())
+        info.kernel = *kernel;
+    pace_ = pace_of(info.scene);
     info_ = std::make_shared<const RunInfo>(std::move(info));
 }
 
 void LiveRun::change(const Setting& setting) {
     engine_->change(setting);
     RunInfo info = *info_;
-    info.scene = engine_->scene();
     info.edited |= info.scene.parameter(setting.key).effect != Effect::ViewOnly;
-    pace_ = pace_of(info.scene);
-    info_ = std::make_shared<const RunInfo>(std::move(info));
+    describe(std::move(info));
+}
+
+bool LiveRun::swap_kernel(const KernelSource& source) {
+    if (!engine_->swap_kernel(source))
+        return false;
+    RunInfo info = *info_;
+    ++info.build;
+    describe(std::move(info));
+    return true;
 }
 
 void LiveRun::resume_clock() {
@@ -58,17 +75,24 @@ std::vector<Sample> LiveRun::take_due_steps(std::int64_t most) {
     return samples;
 }
 
-std::optional<Snapshot> LiveRun::snapshot(bool playing) {
+std::optional<Snapshot> LiveRun::snapshot(bool playing, const std::string& buffer) {
     std::shared_ptr<const Buffer> frame = frames_.lease();
     if (!frame)
         return std::nullopt;
     engine_->write_frame(*frame);
+    if (!playing || seconds_since(buffer_read_at_) > 0.25) {
+        constexpr std::size_t most_bytes = 16 << 20;
+        std::optional<Array> content = engine_->read_buffer(buffer, most_bytes);
+        buffer_ = content ? std::make_shared<const Array>(std::move(*content)) : nullptr;
+        buffer_read_at_ = Clock::now();
+    }
     return Snapshot{.run = info_,
                     .sample = engine_->sample(),
                     .fault = engine_->fault(),
                     .playing = playing,
                     .steps_per_second = playing ? step_rate_.rate() : 0,
                     .host_traffic = engine_->host_traffic(),
+                    .buffer = buffer_,
                     .frame = std::move(frame)};
 }
 

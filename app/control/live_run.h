@@ -18,6 +18,8 @@ public:
     const Engine& engine() const { return *engine_; }
 
     void change(const Setting& setting);
+    /// False where the run must start again instead.
+    bool swap_kernel(const KernelSource& source);
 
     /// Forgets the time spent paused.
     void resume_clock();
@@ -28,9 +30,10 @@ public:
     std::vector<Sample> take_one_step() { return engine_->advance(1); }
 
     /// Nothing while all three frames are leased out.
-    std::optional<Snapshot> snapshot(bool playing);
+    std::optional<Snapshot> snapshot(bool playing, const std::string& buffer);
 
 private:
+    void describe(RunInfo info);
     double steps_owed() const;
 
     std::unique_ptr<Engine> engine_;
@@ -38,7 +41,9 @@ private:
     FramePool frames_;
     BatchSizer batch_{0.008};
     RateMeter step_rate_;
-    double pace_;
+    std::shared_ptr<const Array> buffer_;
+    Clock::time_point buffer_read_at_;
+    double pace_ = 0;
     double owed_ = 0;
     Clock::time_point owed_at_ = Clock::now();
 };

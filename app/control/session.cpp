@@ -1,7 +1,12 @@
 #include "app/control/session.h"
 
 #include "app/control/live_run.h"
+#include "sim/core/text.h"
+#include "sim/io/files.h"
 #include "sim/io/input.h"
+#include "sim/io/kernel_files.h"
+#include "sim/io/npy.h"
+#include "sim/io/scene_file.h"
 
 #include <spdlog/spdlog.h>
 
@@ -72,7 +77,7 @@ void Session::revert() {
 
 void Session::set(const Setting& setting) {
     const auto apply = [this, setting] {
-        if (run_->info().scene.parameter(setting.key).effect == Effect::Restart) {
+        if (!run_->engine().can_change(setting.key)) {
             RunInfo info = run_->info();
             info.scene.set(setting.key, setting.value);
             info.edited = true;
@@ -85,6 +90,42 @@ void Session::set(const Setting& setting) {
     post(apply, setting.key);
 }
 
+void Session::reload_kernel(const std::optional<SourceFile>& edited) {
+    const auto reload = [this, edited] {
+        RunInfo info = run_->info();
+        if (!info.kernel)
+            return;
+        info.kernel->source = load_kernel_source(info.scene, edited);
+        ++info.build;
+        // At step 0 the init kernels have their say again.
+        if (run_->engine().step() == 0 || !run_->swap_kernel(info.kernel->source))
+            restart(std::move(info));
+    };
+    post([this, reload] { attempt(reload, true); }, "kernel.file");
+}
+
+void Session::rebind(const std::string& argument, const std::string& text) {
+    post([this, key = argument_key(argument), text] {
+        RunInfo info = run_->info();
+        info.scene.erase(key);
+        if (!trimmed(text).empty())
+            apply_assignment(info.scene, key + '=' + text);
+        info.edited = true;
+        restart(std::move(info));
+    });
+}
+
+void Session::show_buffer(const std::string& name) {
+    post([this, name] { shown_buffer_ = name; });
+}
+
+void Session::dump_buffer(const std::string& name, const std::string& path) {
+    post([this, name, path] {
+        if (const std::optional<Array> array = run_->engine().read_buffer(name))
+            write_file(path, npy_bytes(*array));
+    });
+}
+
 void Session::continue_past_limit() {
     set({"watch.max_speed", std::string("off")});
     play();
@@ -95,7 +136,7 @@ std::optional<Snapshot> Session::take_snapshot() {
     return std::exchange(snapshot_, std::nullopt);
 }
 
-Texts Session::take_errors() {
+std::vector<Failure> Session::take_errors() {
     const std::lock_guard lock(mutex_);
     return std::exchange(errors_, {});
 }
@@ -148,14 +189,16 @@ void Session::work(const std::stop_token& stop) {
     }
 }
 
-bool Session::attempt(const std::function<void()>& action) {
+bool Session::attempt(const std::function<void()>& action, bool is_kernel_edit) {
     try {
         action();
         return true;
     } catch (const std::exception& error) {
         spdlog::error("{}", describe(error));
         const std::lock_guard lock(mutex_);
-        errors_.push_back(describe(error));
+        const auto* compiling = dynamic_cast<const CompileError*>(&error);
+        errors_.push_back(
+            {describe(error), compiling ? compiling->diagnostics() : std::vector<Diagnostic>(), is_kernel_edit});
         return false;
     }
 }
@@ -192,7 +235,7 @@ void Session::publish() {
         if (playing_ && snapshot_ && snapshot_->playing)
             return;
     }
-    if (std::optional<Snapshot> snapshot = run_->snapshot(playing_)) {
+    if (std::optional<Snapshot> snapshot = run_->snapshot(playing_, shown_buffer_)) {
         const std::lock_guard lock(mutex_);
         snapshot_ = std::move(snapshot);
         unpublished_ = false;

@@ -12,6 +12,13 @@ namespace nanscope {
 
 class LiveRun;
 
+/// Why a command failed. A kernel that does not compile has diagnostics.
+struct Failure {
+    std::string message;
+    std::vector<Diagnostic> diagnostics;
+    bool of_kernel_edit = false;
+};
+
 /// The simulation's own thread. Every command returns at once and is carried out in order, between batches of steps.
 /// A command that fails leaves the current run as it was, and an error to be fetched.
 class Session {
@@ -35,12 +42,19 @@ public:
     void revert();
     /// Acts on the run in progress where the parameter allows, and otherwise restarts it.
     void set(const Setting& setting);
+    /// Builds the kernel's files as they are on disk, but for the edited one, and swaps them into the run.
+    void reload_kernel(const std::optional<SourceFile>& edited = std::nullopt);
+    /// Restarts with an argument bound as this text says, which is as in [kernel.args]; by its name, if that is empty.
+    void rebind(const std::string& argument, const std::string& text);
+    /// Puts this buffer of the kernels into the snapshots.
+    void show_buffer(const std::string& name);
+    void dump_buffer(const std::string& name, const std::string& path);
     /// Turns the speed limit off and plays.
     void continue_past_limit();
 
     /// The newest state, if it has not been fetched yet.
     std::optional<Snapshot> take_snapshot();
-    Texts take_errors();
+    std::vector<Failure> take_errors();
     /// Whether commands are waiting or under way.
     bool is_busy() const;
     SampleHistory history() const;
@@ -54,7 +68,7 @@ private:
     void post(std::function<void()> action, std::string replaces = {});
     void work(const std::stop_token& stop);
     std::optional<Command> next_command(const std::stop_token& stop);
-    bool attempt(const std::function<void()>& action);
+    bool attempt(const std::function<void()>& action, bool is_kernel_edit = false);
     void restart(RunInfo info);
     void record(const std::vector<Sample>& samples);
     void play_a_batch();
@@ -63,6 +77,7 @@ private:
     // The worker's own.
     std::unique_ptr<LiveRun> run_;
     Scene opened_;
+    std::string shown_buffer_;
     bool playing_ = false;
     bool unpublished_ = true;
     std::int64_t pause_step_ = -1;
@@ -72,7 +87,7 @@ private:
     std::deque<Command> commands_;
     bool commanding_ = false;
     std::optional<Snapshot> snapshot_;
-    Texts errors_;
+    std::vector<Failure> errors_;
     SampleHistory history_;
 
     std::jthread worker_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "render/sharing.h"
+#include "sim/core/array.h"
 #include "sim/core/box.h"
 #include "sim/core/fault.h"
+#include "sim/core/kernel_info.h"
 #include "sim/core/sample.h"
 #include "sim/core/scene.h"
 
@@ -17,8 +19,10 @@ struct RunInfo {
     std::size_t count = 0;
     DrawableContext device;
     Texts warnings;
+    std::optional<KernelInfo> kernel;
     int opening = 0;     ///< counts the scenes opened
     int start = 0;       ///< counts the runs started
+    int build = 0;       ///< counts the edits of the kernels that took effect
     bool edited = false; ///< a parameter has been set since the scene was opened
 };
 
@@ -30,6 +34,7 @@ struct Snapshot {
     bool playing = false;
     double steps_per_second = 0;
     std::uint64_t host_traffic = 0;
+    std::shared_ptr<const Array> buffer; ///< the start of the one that is being shown
     std::shared_ptr<const Buffer> frame; ///< a lease: let go of it once it is drawn
 };
 

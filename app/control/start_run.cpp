@@ -6,9 +6,8 @@
 #include "sim/io/setup_builder.h"
 #include "sim/models/models.h"
 
-#include <spdlog/spdlog.h>
-
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 namespace nanscope {
 namespace {

@@ -2,8 +2,6 @@
 
 #include "sim/engine/engine.h"
 
-#include "sim/device/context.h"
-
 namespace nanscope {
 
 struct StartOptions {

@@ -1,6 +1,10 @@
 #include "app/window/main_window.h"
 
+#include "app/control/save_scene.h"
 #include "app/window/banner.h"
+#include "app/window/device_check_dialog.h"
+#include "app/window/editor_panel.h"
+#include "app/window/kernel_docks.h"
 #include "app/window/offenders_panel.h"
 #include "app/window/parameter_panel.h"
 #include "app/window/plots_panel.h"
@@ -9,18 +13,26 @@
 #include "app/window/status_bar.h"
 #include "app/window/theme.h"
 #include "app/window/viewport.h"
+#include "app/window/widgets.h"
 #include "sim/core/text.h"
 #include "sim/io/files.h"
 
 #include <QApplication>
+#include <QCloseEvent>
 #include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPushButton>
 #include <QScreen>
+#include <QTabWidget>
 #include <QTimer>
 #include <QVBoxLayout>
+
+#include <filesystem>
 
 namespace nanscope {
 
@@ -32,10 +44,13 @@ MainWindow::MainWindow(ShareGroup& share_group, Session& session)
     setStatusBar(status_);
     build_centre();
     setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    add_dock(tr("Parameters"), parameters_, Qt::LeftDockWidgetArea);
-    add_dock(tr("Plots"), plots_, Qt::BottomDockWidgetArea);
-    offenders_dock_ = add_dock(tr("Offenders"), offenders_, Qt::RightDockWidgetArea);
+    add_dock(*this, tr("Parameters"), parameters_, Qt::LeftDockWidgetArea);
+    add_dock(*this, tr("Plots"), plots_, Qt::BottomDockWidgetArea);
+    offenders_dock_ = add_dock(*this, tr("Offenders"), offenders_, Qt::RightDockWidgetArea);
     offenders_dock_->hide();
+    kernel_docks_ = new KernelDocks(*this, session, [this] { save_scene_as(); });
+    setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
+    setAcceptDrops(true);
     build_menus();
     connect_controls();
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.94));
@@ -46,15 +61,6 @@ MainWindow::MainWindow(ShareGroup& share_group, Session& session)
     connect(timer, &QTimer::timeout, this, &MainWindow::poll);
     timer->start(16);
     poll();
-}
-
-QDockWidget* MainWindow::add_dock(const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
-    auto* dock = new QDockWidget(title);
-    dock->setObjectName(title);
-    dock->setWidget(panel);
-    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    addDockWidget(area, dock);
-    return dock;
 }
 
 void MainWindow::build_centre() {
@@ -79,6 +85,8 @@ void MainWindow::build_centre() {
 void MainWindow::build_menus() {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addActions({toolbar_->open, toolbar_->screenshot});
+    file->addAction(tr("Save the scene &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::save_scene_as)
+        ->setObjectName("save scene");
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
@@ -99,6 +107,8 @@ void MainWindow::build_menus() {
                           tr("Drag to orbit. Drag with the right button or Shift to pan. Scroll to zoom. Click an "
                              "offender to fly to it."));
     });
+    help->addAction(tr("&Check this device…"), this, [this] { show_device_checks(this, shown_.run->device); })
+        ->setObjectName("check device");
     help->addAction(tr("&About Nanscope"), this, [this] {
         QMessageBox::about(this, tr("About Nanscope"),
                            tr("Nanscope %1\n\nParticle simulations that stop at the first bad step.\n"
@@ -113,24 +123,20 @@ void MainWindow::connect_controls() {
     connect(toolbar_->reset, &QAction::triggered, this, [this] { session_.reset(); });
     connect(toolbar_->open, &QAction::triggered, this, [this] {
         const QString path = QFileDialog::getOpenFileName(
-            this, tr("Open"), {}, tr("Scenes and particles (*.toml *.xyz *.extxyz);;All files (*)"));
+            this, tr("Open"), {}, tr("Scenes, kernels and particles (*.toml *.cl *.xyz *.extxyz);;All files (*)"));
         if (!path.isEmpty())
-            session_.open(path.toStdString());
+            open(path);
     });
     connect(toolbar_->screenshot, &QAction::triggered, this, [this] {
-        QFileDialog dialog(this, tr("Save a screenshot"), QString("nanscope-step-%1.png").arg(shown_.sample.step),
-                           tr("PNG pictures (*.png)"));
-        dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix("png");
         // The picture is of the moment that the user asked for, though the run goes on behind the dialog.
         attempt([&] {
             const QImage image = viewport_->screenshot();
-            if (dialog.exec() == QDialog::Accepted)
-                save_picture(image, dialog.selectedFiles().first());
+            save_as(tr("Save a screenshot"), QString("nanscope-step-%1.png").arg(shown_.sample.step),
+                    tr("PNG pictures (*.png)"),
+                    [&](const std::string& path) { write_file(path, png_bytes(image).toStdString()); });
         });
     });
-    connect(toolbar_, &RunToolbar::scene_chosen, this,
-            [this](const QString& input) { session_.open(input.toStdString()); });
+    connect(toolbar_, &RunToolbar::scene_chosen, this, &MainWindow::open);
     connect(toolbar_, &RunToolbar::device_chosen, this, [this](int index) {
         if (index != shown_.run->device.context->device().index)
             attempt([&] { session_.use_device(share_group_.open(all_devices().at(static_cast<std::size_t>(index)))); });
@@ -144,9 +150,37 @@ void MainWindow::connect_controls() {
     connect(viewport_, &Viewport::failed, this, &MainWindow::show_error, Qt::QueuedConnection);
 }
 
-void MainWindow::save_picture(const QImage& image, const QString& path) {
-    write_file(path.toStdString(), png_bytes(image).toStdString());
-    status_->showMessage(tr("Saved %1").arg(path), 4000);
+void MainWindow::open(const QString& input) {
+    if (kernel_docks_->editor().may_discard())
+        session_.open(input.toStdString());
+    controls_stale_ = true;
+}
+
+void MainWindow::save_as(const QString& title, const QString& suggestion, const QString& filter,
+                         const std::function<void(const std::string&)>& write) {
+    if (const std::string path = ask_where_to_save(this, title, suggestion, filter); !path.empty())
+        attempt([&] {
+            write(path);
+            status_->showMessage(tr("Saved %1").arg(qt(path)), 4000);
+        });
+}
+
+void MainWindow::save_scene_as() {
+    save_as(tr("Save the scene"), qt(std::filesystem::path(shown_.run->scene.name).replace_extension(".toml").string()),
+            tr("Scenes (*.toml)"), [this](const std::string& path) { save_scene(*shown_.run, path); });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(kernel_docks_->editor().may_discard());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    open(event->mimeData()->urls().value(0).toLocalFile());
 }
 
 void MainWindow::attempt(const std::function<void()>& action) {
@@ -161,8 +195,13 @@ void MainWindow::poll() {
     const bool busy = session_.is_busy();
     if (std::optional<Snapshot> snapshot = session_.take_snapshot())
         show_snapshot(std::move(*snapshot));
-    for (const std::string& error : session_.take_errors())
-        show_error(QString::fromStdString(error));
+    for (const Failure& failure : session_.take_errors()) {
+        if (failure.of_kernel_edit)
+            kernel_docks_->editor().show_failure(failure);
+        if (!failure.of_kernel_edit || kernel_docks_->editor().visibleRegion().isEmpty())
+            show_error(qt(failure.message));
+    }
+    kernel_docks_->poll();
     if (!shown_.run)
         return;
     if (!busy) {
@@ -171,6 +210,7 @@ void MainWindow::poll() {
         if (std::exchange(controls_stale_, false)) {
             toolbar_->show_run(*shown_.run);
             parameters_->show_run(*shown_.run);
+            kernel_docks_->show_run(*shown_.run);
         }
     }
     status_->show_state(shown_, viewport_->frames_drawn(), seconds_since(last_idle_) > 0.3);
@@ -178,6 +218,7 @@ void MainWindow::poll() {
 
 void MainWindow::show_snapshot(Snapshot snapshot) {
     viewport_->show_snapshot(snapshot);
+    kernel_docks_->show_snapshot(snapshot);
     snapshot.frame.reset();
     const Snapshot before = std::exchange(shown_, std::move(snapshot));
     if (shown_.run != before.run)
@@ -197,13 +238,13 @@ void MainWindow::show_snapshot(Snapshot snapshot) {
 
 void MainWindow::show_run(const RunInfo& run, const RunInfo* before) {
     controls_stale_ = true;
-    if (before && before->start == run.start)
+    if (before && before->start == run.start && before->build == run.build)
         return;
     const std::string title = run.scene.text("title");
     setWindowTitle(QString::fromStdString((title.empty() ? run.scene.name : title) + ", " +
                                           counted(static_cast<std::int64_t>(run.count), "particle") + " – Nanscope"));
     notice_->hide();
-    if (!run.warnings.empty() && (!before || before->opening != run.opening))
+    if (!run.warnings.empty() && (!before || before->opening != run.opening || before->warnings != run.warnings))
         notice_->announce(theme::accent, tr("Note"), QString::fromStdString(join(run.warnings, "\n")));
 }
 
@@ -212,6 +253,11 @@ void MainWindow::show_fault(const std::optional<Fault>& fault) {
     offenders_->show_fault(shown);
     offenders_dock_->setVisible(!shown.offenders.empty());
     continue_button_->setVisible(shown.kind == FaultKind::SpeedLimit);
+    kernel_docks_->show_run(*shown_.run);
+    if (shown.kernel)
+        kernel_docks_->point_at(shown.kernel->where, qt(what_a_guard_found(shown)));
+    else
+        kernel_docks_->editor().clear_flags();
     if (fault)
         fault_banner_->announce(theme::danger,
                                 tr("Stopped at step %1").arg(QString::fromStdString(with_commas(fault->step))),

@@ -10,6 +10,7 @@ class QPushButton;
 namespace nanscope {
 
 class Banner;
+class KernelDocks;
 class OffendersPanel;
 class ParameterPanel;
 class PlotsPanel;
@@ -27,13 +28,20 @@ public:
     const Snapshot& shown() const { return shown_; }
     Viewport& viewport() const { return *viewport_; }
 
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
 private:
-    QDockWidget* add_dock(const QString& title, QWidget* panel, Qt::DockWidgetArea area);
     void build_centre();
     void build_menus();
     void connect_controls();
 
-    void save_picture(const QImage& image, const QString& path);
+    void open(const QString& input);
+    void save_as(const QString& title, const QString& suggestion, const QString& filter,
+                 const std::function<void(const std::string&)>& write);
+    void save_scene_as();
 
     void poll();
     void show_snapshot(Snapshot snapshot);
@@ -60,6 +68,7 @@ private:
     PlotsPanel* plots_;
     OffendersPanel* offenders_;
     QDockWidget* offenders_dock_ = nullptr;
+    KernelDocks* kernel_docks_ = nullptr;
     StatusBar* status_;
 };
 

@@ -1,5 +1,6 @@
 #include "app/window/offenders_panel.h"
 
+#include "app/window/widgets.h"
 #include "sim/core/text.h"
 
 #include <QHeaderView>
@@ -10,23 +11,7 @@
 namespace nanscope {
 
 OffendersPanel::OffendersPanel(QWidget* parent)
-    : QWidget(parent), model_(new OffenderModel(this)), table_(new QTableView), hint_(new QLabel) {
-    table_->setObjectName("offenders");
-    table_->setModel(model_);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table_->setSelectionMode(QAbstractItemView::SingleSelection);
-    table_->setShowGrid(false);
-    table_->setStyleSheet("QTableView::item { padding: 0 5px }");
-    table_->setWordWrap(false);
-    table_->setAlternatingRowColors(true);
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
-    table_->horizontalHeader()->setHighlightSections(false);
-    table_->horizontalHeader()->setStretchLastSection(true);
-    hint_->setWordWrap(true);
-    hint_->setForegroundRole(QPalette::PlaceholderText);
-
+    : QWidget(parent), model_(new OffenderModel(this)), table_(make_table("offenders", model_)), hint_(make_hint()) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 8, 4);
     layout->addWidget(table_);

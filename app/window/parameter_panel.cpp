@@ -2,11 +2,16 @@
 
 #include "app/window/parameter_slider.h"
 #include "app/window/theme.h"
+#include "sim/core/setup.h"
 #include "sim/core/text.h"
+#include "sim/user/names.h"
 
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
+
+#include <algorithm>
+#include <utility>
 
 namespace nanscope {
 namespace {
@@ -19,6 +24,22 @@ QString heading_for(const Scene& scene, const std::string& key) {
             return QString::fromStdString(section.title + (numbered ? ", group " + std::string(parts[1]) : ""));
         }
     return {};
+}
+
+bool has_effect(const RunInfo& run, const std::string& key) {
+    if (key == "box.restitution")
+        return run.box.has(Boundary::Wall) && uses_builtin_integrator(run.scene);
+    if (key == "gravity" && !uses_builtin_integrator(run.scene))
+        return std::ranges::count(run.kernel.value().bindings, meaning_of(Supply::Gravity), &BindingRow::gets) > 0;
+    return true;
+}
+
+/// Nothing is known of a free scalar but its first value.
+SliderRange range_around(double value, bool whole_numbers) {
+    const double size = std::isnormal(value) ? std::abs(value) : 1;
+    if (whole_numbers)
+        return {value < 0 ? -4 * size : 0, std::max(10.0, 4 * size)};
+    return value > 0 ? SliderRange{size / 30, size * 30, true} : SliderRange{-3 * size, 3 * size};
 }
 
 QLabel* heading_label(const QString& text, bool first) {
@@ -51,7 +72,10 @@ ParameterPanel::ParameterPanel(QWidget* parent) : QScrollArea(parent) {
 }
 
 void ParameterPanel::show_run(const RunInfo& run) {
-    if (run.opening != opening_)
+    Texts scalars;
+    for (const FreeScalar& scalar : run.kernel ? run.kernel->free_scalars : std::vector<FreeScalar>())
+        scalars.push_back(scalar.key);
+    if (std::exchange(free_scalars_, scalars) != scalars || run.opening != opening_)
         rebuild(run);
     for (const Control& control : controls_)
         if (const std::optional<Value> value = run.scene.find(control.key))
@@ -67,7 +91,12 @@ void ParameterPanel::rebuild(const RunInfo& run) {
     QString heading;
     for (const auto& [key, value] : run.scene.resolved()) {
         const Parameter& parameter = run.scene.parameter(key);
-        if (parameter.label.empty() || (key == "box.restitution" && !run.box.has(Boundary::Wall)))
+        if (key == "kernel.file" && !free_scalars_.empty()) {
+            form->addRow(heading_label(heading = tr("Kernel"), false));
+            for (const FreeScalar& scalar : run.kernel.value().free_scalars)
+                add_free_scalar(*form, run.scene, scalar);
+        }
+        if (parameter.label.empty() || !has_effect(run, key))
             continue;
         if (const QString now = heading_for(run.scene, key); now != heading) {
             form->addRow(heading_label(now, heading.isEmpty()));
@@ -75,10 +104,10 @@ void ParameterPanel::rebuild(const RunInfo& run) {
         }
         const QString label = QString::fromStdString(parameter.label);
         if (parameter.kind != Kind::Vector)
-            add_control(*form, run.scene, key, label);
+            add_control(*form, parameter, key, label);
         else
             for (int axis = 0; axis < 3; ++axis)
-                add_control(*form, run.scene, key + '.' + std::to_string(axis), label + ' ' + "xyz"[axis]);
+                add_control(*form, parameter, key + '.' + std::to_string(axis), label + ' ' + "xyz"[axis]);
     }
     // An entry that loses the focus as its page goes must not set anything in the new scene.
     if (widget())
@@ -87,8 +116,21 @@ void ParameterPanel::rebuild(const RunInfo& run) {
     setWidget(page);
 }
 
-void ParameterPanel::add_control(QFormLayout& form, const Scene& scene, const std::string& key, const QString& label) {
-    const Parameter& parameter = scene.parameter(key);
+void ParameterPanel::add_free_scalar(QFormLayout& form, const Scene& scene, const FreeScalar& scalar) {
+    const Value value = scene.find(scalar.key).value();
+    const Numbers numbers = numbers_in(value);
+    for (std::size_t lane = 0; lane < numbers.size(); ++lane) {
+        const std::string key = as_number(value) ? scalar.key : scalar.key + '.' + std::to_string(lane);
+        const Parameter parameter{.kind = scalar.whole_numbers ? Kind::Integer : Kind::Number,
+                                  .effect = Effect::Live,
+                                  .slider = range_around(numbers[lane], scalar.whole_numbers),
+                                  .help = "An argument of your kernels."};
+        add_control(form, parameter, key, QString::fromStdString(key.substr(argument_prefix.size())));
+    }
+}
+
+void ParameterPanel::add_control(QFormLayout& form, const Parameter& parameter, const std::string& key,
+                                 const QString& label) {
     QWidget* control = nullptr;
     if (parameter.slider) {
         auto* slider = new ParameterSlider(key, parameter, *parameter.slider, parameter.kind == Kind::Integer);

@@ -30,9 +30,11 @@ private:
     };
 
     void rebuild(const RunInfo& run);
-    void add_control(QFormLayout& form, const Scene& scene, const std::string& key, const QString& label);
+    void add_free_scalar(QFormLayout& form, const Scene& scene, const FreeScalar& scalar);
+    void add_control(QFormLayout& form, const Parameter& parameter, const std::string& key, const QString& label);
 
     std::vector<Control> controls_;
+    Texts free_scalars_;
     int opening_ = -1;
 };
 

@@ -2,6 +2,8 @@
 
 #include "app/window/theme.h"
 
+#include <QLabel>
+#include <QLocale>
 #include <qcustomplot.h>
 
 namespace nanscope {
@@ -32,8 +34,19 @@ QSharedPointer<QCPAxisTicker> whole_number_ticker() {
 
 } // namespace
 
+QCustomPlot* make_styled_plot() {
+    auto* plot = new QCustomPlot;
+    plot->setMinimumSize(130, 90);
+    plot->setBackground(theme::base);
+    plot->setLocale(QLocale(QLocale::English));
+    plot->axisRect()->setMinimumMargins({8, 10, 16, 8});
+    style_axis(*plot->xAxis);
+    style_axis(*plot->yAxis);
+    return plot;
+}
+
 Plot::Plot(std::vector<Curve> curves, Scale scale, QWidget* parent)
-    : QWidget(parent), curves_(std::move(curves)), scale_(scale), legend_(new QLabel), plot_(new QCustomPlot) {
+    : QWidget(parent), curves_(std::move(curves)), scale_(scale), legend_(new QLabel), plot_(make_styled_plot()) {
     legend_->setTextFormat(Qt::RichText);
     legend_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* layout = new QVBoxLayout(this);
@@ -42,10 +55,6 @@ Plot::Plot(std::vector<Curve> curves, Scale scale, QWidget* parent)
     layout->addWidget(legend_);
     layout->addWidget(plot_, 1);
 
-    plot_->setMinimumSize(130, 90);
-    plot_->setBackground(theme::base);
-    plot_->setLocale(QLocale(QLocale::English));
-    plot_->axisRect()->setMinimumMargins({8, 10, 16, 8});
     plot_->xAxis->setTicker(whole_number_ticker());
     plot_->xAxis->setNumberFormat("f");
     plot_->xAxis->setNumberPrecision(0);
@@ -57,8 +66,7 @@ Plot::Plot(std::vector<Curve> curves, Scale scale, QWidget* parent)
     }
     plot_->yAxis->setNumberFormat("gb");
     plot_->yAxis->setNumberPrecision(5);
-    style_axis(*plot_->xAxis);
-    style_axis(*plot_->yAxis);
+    plot_->yAxis->ticker()->setTickCount(4);
     plot_->xAxis->ticker()->setTickCount(3);
 
     // Qt draws lines wider than one pixel many times slower.

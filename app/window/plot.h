@@ -14,6 +14,9 @@ class QLabel;
 
 namespace nanscope {
 
+/// An empty plot in the window's style.
+QCustomPlot* make_styled_plot();
+
 /// Some fields of a run's samples against the step. A NaN or Inf is marked by a cross at the top.
 class Plot : public QWidget {
 public:

@@ -5,13 +5,11 @@
 #include <fmt/format.h>
 
 namespace nanscope {
-namespace {
-
-std::string what_a_guard_found(const Fault& fault, const KernelFault& found) {
+std::string what_a_guard_found(const Fault& fault) {
+    const KernelFault& found = fault.kernel.value();
     const std::string item =
         fmt::format(fmt::runtime(found.work_item.size() == 1 ? "{}" : "({})"), fmt::join(found.work_item, ", "));
-    const std::string who =
-        fmt::format("{}:{}: in {}, work-item {}", found.where.file, found.where.line, found.kernel, item);
+    const std::string who = fmt::format("in {}, work-item {}", found.kernel, item);
     if (fault.kind == FaultKind::Timeout)
         return who + " is stuck in this loop; if it is only slow, raise kernel.max_iterations";
     const std::string others =
@@ -21,8 +19,6 @@ std::string what_a_guard_found(const Fault& fault, const KernelFault& found) {
     return fmt::format("{} uses index {} of {}, whose length is {}{}", who, found.index, found.buffer, found.length,
                        others);
 }
-
-} // namespace
 
 std::string_view name_of(FaultKind kind) {
     switch (kind) {
@@ -49,7 +45,9 @@ std::string what_happened(const Fault& fault) {
         return fmt::format("{} {} the speed limit of {:.4g}", who, one ? "exceeds" : "exceed", fault.speed_limit);
     case FaultKind::Escaped: return fmt::format("{} {} escaped through a wall", who, one ? "has" : "have");
     case FaultKind::OutOfBounds:
-    case FaultKind::Timeout: return what_a_guard_found(fault, fault.kernel.value());
+    case FaultKind::Timeout:
+        return fmt::format("{}:{}: {}", fault.kernel.value().where.file, fault.kernel.value().where.line,
+                           what_a_guard_found(fault));
     }
     return {};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/box.h"
 #include "sim/core/errors.h"
 #include "sim/core/vec3.h"
 
@@ -7,8 +8,6 @@
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "sim/core/box.h"
 
 namespace nanscope {
 
@@ -53,5 +52,8 @@ struct Fault {
 
 /// "2 particles exceed the speed limit of 500"
 std::string what_happened(const Fault& fault);
+
+/// The same for a guard's fault, without its file and line.
+std::string what_a_guard_found(const Fault& fault);
 
 } // namespace nanscope

@@ -10,8 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "sim/core/schema.h"
-
 namespace nanscope {
 namespace {
 

@@ -104,4 +104,8 @@ std::string nearest_word(std::string_view word, std::span<const std::string> can
     return nearest == candidates.end() ? "" : *nearest;
 }
 
+std::string short_number(double number, int digits) {
+    return std::isnan(number) ? "nan" : fmt::format("{:.{}g}", number, digits);
+}
+
 } // namespace nanscope

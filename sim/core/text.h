@@ -33,4 +33,7 @@ std::string in_quotes(std::string_view text);
 /// The candidate that the fewest edits turn into the word; empty when there are none.
 std::string nearest_word(std::string_view word, std::span<const std::string> candidates);
 
+/// A number to so many digits; a NaN has no sign.
+std::string short_number(double number, int digits = 4);
+
 } // namespace nanscope

@@ -7,8 +7,6 @@
 #include <span>
 #include <type_traits>
 
-#include "sim/device/context.h"
-
 namespace cl {
 class Kernel;
 class Program;

@@ -11,9 +11,6 @@
 #include <numbers>
 #include <numeric>
 
-#include "sim/core/sample_history.h"
-#include "sim/engine/stepper.h"
-
 namespace nanscope {
 namespace {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "sim/core/parameter.h"
+#include "sim/core/box.h"
 
 #include <array>
 #include <memory>
-
-#include "sim/core/box.h"
+#include <string>
+#include <vector>
 
 namespace nanscope {
 

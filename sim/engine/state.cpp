@@ -5,11 +5,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
-
-#include "sim/user/guard_log.h"
-#include <algorithm>
 
 namespace nanscope {
 namespace {

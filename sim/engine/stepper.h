@@ -3,8 +3,6 @@
 #include "sim/engine/step_clock.h"
 #include "sim/engine/watch.h"
 
-#include "sim/user/user_kernels.h"
-
 namespace nanscope {
 
 class UserLink;

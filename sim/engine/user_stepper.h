@@ -1,7 +1,6 @@
 #pragma once
 
 #include "sim/engine/stepper.h"
-
 #include "sim/engine/user_link.h"
 
 namespace nanscope {

@@ -4,8 +4,6 @@
 #include "sim/engine/stepper.h"
 #include "sim/models/pair_model.h"
 
-#include "sim/engine/user_link.h"
-
 namespace nanscope {
 
 /// The built-in models, and the forces of a user's kernels where `link` holds any, stepped by kernels/verlet.cl.

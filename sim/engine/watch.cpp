@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/engine/neighbour_list.h"
-
 namespace nanscope {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "sim/io/kernel_files.h"
 
-#include "sim/core/embedded.h"
 #include "sim/core/text.h"
 #include "sim/io/files.h"
 #include "sim/io/input.h"

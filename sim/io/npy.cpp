@@ -4,10 +4,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <regex>
-
-#include <algorithm>
 
 namespace nanscope {
 namespace {

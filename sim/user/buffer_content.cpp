@@ -4,8 +4,6 @@
 
 #include <functional>
 
-#include "sim/user/plan.h"
-
 namespace nanscope {
 namespace {
 

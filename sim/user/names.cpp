@@ -5,8 +5,6 @@
 #include <array>
 #include <map>
 
-#include "sim/core/sample_history.h"
-
 namespace nanscope {
 namespace {
 

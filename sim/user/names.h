@@ -1,9 +1,9 @@
 #pragma once
 
+#include "sim/core/box.h"
+
 #include <optional>
 #include <string>
-
-#include "sim/core/box.h"
 
 namespace nanscope {
 

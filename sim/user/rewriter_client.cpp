@@ -7,12 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <filesystem>
-#include <utility>
-
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <memory>
+#include <utility>
 
 namespace nanscope {
 namespace {

@@ -4,8 +4,6 @@
 
 #include <cstring>
 
-#include "sim/user/tokens.h"
-
 namespace nanscope {
 namespace {
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <regex>
-
-#include "sim/user/names.h"
 #include <vector>
 
 namespace nanscope {

@@ -3,7 +3,6 @@
 #include "sim/user/rewriter/unit.h"
 
 #include <set>
-
 #include <vector>
 
 namespace nanscope::rewriter {

@@ -4,12 +4,11 @@
 #include <clang/AST/Expr.h>
 #include <clang/AST/Stmt.h>
 
+#include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <stdexcept>
-
-#include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 

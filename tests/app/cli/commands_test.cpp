@@ -1,5 +1,6 @@
 #include "sim/core/text.h"
 #include "sim/io/files.h"
+#include "tests/support/json_run.h"
 #include "tests/support/pixels.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -13,14 +14,8 @@ namespace nanscope {
 namespace {
 
 using Json = nlohmann::json;
+using test::run_json;
 using testing::HasSubstr;
-
-Json run_json(Texts arguments, int expected_status, const test::Launch& launch = {}) {
-    arguments.emplace_back("--json");
-    const test::Outcome outcome = test::run_nanscope(arguments, launch);
-    EXPECT_EQ(outcome.status, expected_status) << outcome.err;
-    return Json::parse(outcome.out);
-}
 
 TEST(Commands, HelpVersionAndListings) {
     EXPECT_THAT(test::run_nanscope({"--version"}).out, testing::StartsWith("nanscope "));

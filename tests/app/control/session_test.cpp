@@ -1,5 +1,4 @@
 #include "app/control/session.h"
-
 #include "tests/support/runs.h"
 
 #include <gtest/gtest.h>

@@ -3,10 +3,15 @@
 #include "app/window/share_group.h"
 #include "tests/support/runs.h"
 
+#include <QAbstractButton>
+#include <QApplication>
+#include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QSlider>
 #include <QTest>
+#include <QTimer>
 #include <QToolBar>
 
 namespace nanscope::test {
@@ -57,6 +62,38 @@ void Driver::drag_slider_to_end(const QString& key) const {
     QTest::mouseMove(&slider, (start + end) / 2);
     QTest::mouseMove(&slider, end);
     QTest::mouseRelease(&slider, Qt::LeftButton, {}, end);
+}
+
+std::vector<std::unique_ptr<QObject> (*)()>& suites() {
+    static std::vector<std::unique_ptr<QObject> (*)()> all;
+    return all;
+}
+
+template <class Dialog>
+void on_next(const std::function<void(Dialog&)>& act) {
+    auto* timer = new QTimer(qApp);
+    QObject::connect(timer, &QTimer::timeout, [timer, act] {
+        if (auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget())) {
+            timer->stop();
+            act(*dialog);
+        }
+    });
+    timer->start(20);
+}
+
+void answer_next_question(const QString& button) {
+    on_next<QMessageBox>([button](const QMessageBox& box) {
+        for (QAbstractButton* candidate : box.buttons())
+            if (candidate->text().remove('&') == button)
+                candidate->click();
+    });
+}
+
+void choose_next_file(const std::string& path) {
+    on_next<QFileDialog>([path](const QFileDialog& dialog) {
+        dialog.findChild<QLineEdit*>()->setText(QString::fromStdString(path));
+        QTest::keyClick(dialog.findChild<QLineEdit*>(), Qt::Key_Return);
+    });
 }
 
 } // namespace nanscope::test

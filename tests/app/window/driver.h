@@ -32,4 +32,19 @@ public:
     MainWindow window;
 };
 
+/// Makers of the Qt Test classes that main() runs.
+std::vector<std::unique_ptr<QObject> (*)()>& suites();
+
+template <class Tests>
+struct Suite {
+    Suite() {
+        suites().push_back([]() -> std::unique_ptr<QObject> { return std::make_unique<Tests>(); });
+    }
+};
+
+/// Answers the next question with the button of this text.
+void answer_next_question(const QString& button);
+/// Types this path into the next file dialog.
+void choose_next_file(const std::string& path);
+
 } // namespace nanscope::test

@@ -23,12 +23,7 @@ using test::Driver;
 class WindowTest : public QObject {
     Q_OBJECT
 
-public:
-    static void initMain() { ShareGroup::prepare(); }
-
 private slots:
-    void initTestCase() { theme::apply(); }
-
     void too_large_a_step_stops_highlights_and_resets() {
         Driver app("liquid", {"particles.0.count=1000"});
         Viewport& viewport = app.window.viewport();
@@ -147,14 +142,7 @@ private slots:
     void a_screenshot_is_saved_as_png() {
         const test::Scratch scratch;
         Driver app("gas");
-        QTimer user;
-        connect(&user, &QTimer::timeout, [&] {
-            if (auto* dialog = app.window.findChild<QFileDialog*>(); dialog && dialog->isVisible()) {
-                dialog->findChild<QLineEdit*>()->setText(QString::fromStdString(scratch.path("shot")));
-                QTest::keyClick(dialog->findChild<QLineEdit*>(), Qt::Key_Return);
-            }
-        });
-        user.start(50);
+        test::choose_next_file(scratch.path("shot"));
         app.press_tool("screenshot");
         const QImage saved(QString::fromStdString(scratch.path("shot.png")));
         QCOMPARE(saved.size(), app.window.viewport().size() * 2);
@@ -162,5 +150,6 @@ private slots:
     }
 };
 
-QTEST_MAIN(WindowTest)
+const test::Suite<WindowTest> suite;
+
 #include "window_test.moc"

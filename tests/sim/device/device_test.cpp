@@ -4,9 +4,6 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/engine/state.h"
-#include "sim/user/guard_log.h"
-
 namespace nanscope {
 namespace {
 

@@ -1,5 +1,4 @@
 #include "sim/io/scene_file.h"
-
 #include "sim/io/setup_builder.h"
 #include "tests/support/runs.h"
 

@@ -1,5 +1,4 @@
 #include "sim/io/setup_builder.h"
-
 #include "tests/support/runs.h"
 #include "tests/support/scratch.h"
 

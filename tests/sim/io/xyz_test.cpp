@@ -1,6 +1,5 @@
-#include "sim/io/xyz_reader.h"
-
 #include "sim/io/files.h"
+#include "sim/io/xyz_reader.h"
 #include "tests/support/runs.h"
 
 #include <gtest/gtest.h>

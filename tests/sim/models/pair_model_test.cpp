@@ -1,6 +1,5 @@
-#include "sim/models/models.h"
-
 #include "sim/io/files.h"
+#include "sim/models/models.h"
 #include "tests/support/process.h"
 #include "tests/support/runs.h"
 #include "tests/support/scratch.h"

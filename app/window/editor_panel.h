@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/control/session.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QTabWidget;
+
+namespace nanscope {
+
+class SourceEditor;
+
+/// The kernel's files, each in a tab, kept in step with the disk.
+class EditorPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit EditorPanel(QWidget* parent = nullptr);
+
+    /// Another `opening` drops all tabs; otherwise only files that are new get one.
+    void show_source(const KernelSource& source, int opening);
+    void show_built();
+    void show_failure(const Failure& failure);
+    /// Marks a line and brings it into view. False if the file is none of these.
+    bool point_at(const Location& where, const QString& note);
+    void clear_flags();
+
+    /// True if nothing is unsaved, or the user agrees to lose it.
+    bool may_discard();
+    QSize sizeHint() const override { return {520, 400}; }
+
+signals:
+    /// With the text, where it is not on disk.
+    void edited(const std::optional<nanscope::SourceFile>& file);
+
+private:
+    SourceEditor* editor_of(const std::string& name) const;
+    std::vector<SourceEditor*> editors() const;
+    void save();
+    void follow_disk();
+    void report(const QColor& color, const QString& text);
+
+    QTabWidget* tabs_;
+    QPushButton* save_;
+    QLabel* status_;
+    std::map<std::string, std::string> on_disk_; ///< each file as it was last seen there
+    bool is_on_disk_ = false;
+    int opening_ = -1;
+};
+
+} // namespace nanscope

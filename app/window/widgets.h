@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QAbstractItemModel>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QTableView>
+
+#include <string>
+
+class QDockWidget;
+class QMainWindow;
+
+namespace nanscope {
+
+QDockWidget* add_dock(QMainWindow& window, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+
+/// A table in the window's style, with whole rows to select.
+QTableView* make_table(const QString& name, QAbstractItemModel* model);
+
+QFont code_font();
+
+/// Faint wrapped plain text.
+QLabel* make_hint(const QString& text = {});
+
+/// Asks before something is lost. The safe answer is the default.
+bool confirm(QWidget* parent, const QString& question, const QString& go_ahead);
+
+/// Empty when the user cancels.
+std::string ask_where_to_save(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter);
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), std::ssize(text));
+}
+
+} // namespace nanscope

@@ -1,0 +1,133 @@
+#include "app/window/source_editor.h"
+#include "tests/app/window/driver.h"
+#include "tests/support/kernel_run.h"
+
+#include <QAbstractItemModel>
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QApplication>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QTableView>
+#include <QTest>
+#include <QUrl>
+
+using namespace nanscope;
+using test::Driver;
+
+namespace {
+
+std::string counting(const std::string& amount) {
+    return "kernel void k(global float4* where, global float* laps, float gain) {\n"
+           "  where[get_global_id(0)].w = 0;\n  laps[get_global_id(0)] += " +
+           amount + ";\n}\n";
+}
+
+SourceEditor& editor_in(const Driver& app) {
+    return dynamic_cast<SourceEditor&>(*app.window.findChild<QsciScintilla*>());
+}
+
+void bring_up(const Driver& app, const QString& dock) {
+    app.find<QDockWidget>(dock).raise();
+}
+
+/// The first lap count after one more step.
+QString step_and_read(Driver& app) {
+    const std::int64_t step = app.shown().sample.step;
+    bring_up(app, "Buffers");
+    app.find<QComboBox>("buffers").setCurrentText("laps");
+    app.press_tool("single step");
+    const bool shown = Driver::eventually(
+        [&] { return app.shown().sample.step > step && app.shown().buffer && app.shown().buffer->name == "laps"; });
+    bring_up(app, "Kernel");
+    return shown ? app.find<QTableView>("buffer").model()->index(0, 0).data().toString() : "";
+}
+
+} // namespace
+
+class KernelTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void edits_reach_the_running_state() {
+        const test::KernelRun run(counting("gain"));
+        Driver app(run.path, {"particles.0.count=8"});
+        const QAbstractItemModelTester tester(app.find<QTableView>("buffer").model());
+        QVERIFY(app.banner("notice").text().contains("gain = 1"));
+        app.type("kernel.args.gain", "2");
+        QCOMPARE(step_and_read(app), "2");
+
+        editor_in(app).setText(QString::fromStdString(counting("oops")));
+        app.click("save kernel");
+        QVERIFY(Driver::eventually([&] { return editor_in(app).annotation(2).contains("oops"); }));
+        QCOMPARE(step_and_read(app), "4");
+
+        run.files.write("k.cl", counting("100"));
+        QVERIFY(
+            Driver::eventually([&] { return app.shown().run->build == 1 && editor_in(app).annotation(2).isEmpty(); }));
+        QCOMPARE(editor_in(app).file().text, counting("100"));
+        QCOMPARE(step_and_read(app), "104");
+    }
+
+    void a_file_that_changed_on_disk_is_not_overwritten_unasked() {
+        const test::KernelRun run(counting("1"));
+        Driver app(run.path, {"particles.0.count=8"});
+        bring_up(app, "Kernel");
+        editor_in(app).setFocus();
+        QTest::keyClicks(&editor_in(app), "// a. b");
+        QVERIFY(!app.shown().playing);
+        run.files.write("k.cl", counting("2"));
+        QVERIFY(Driver::eventually([&] { return app.shown().run->build == 1; }));
+        test::answer_next_question("Cancel");
+        app.click("save kernel");
+        QCOMPARE(run.files.read("k.cl"), counting("2"));
+        test::answer_next_question("Cancel");
+        QVERIFY(!app.window.close());
+        test::answer_next_question("Overwrite");
+        app.click("save kernel");
+        QCOMPARE(run.files.read("k.cl"), "// a. b" + counting("1"));
+    }
+
+    void a_dropped_kernel_is_rebound_and_saved_as_a_scene() {
+        const test::KernelRun run(counting("gain"));
+        Driver app("gas");
+        QMimeData dropped;
+        dropped.setUrls({QUrl::fromLocalFile(QString::fromStdString(run.path))});
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+        QApplication::sendEvent(&app.window, &enter);
+        QApplication::sendEvent(&app.window, &drop);
+        QAbstractItemModel& bindings = *app.find<QTableView>("bindings").model();
+        QVERIFY(Driver::eventually([&] { return bindings.rowCount() == 3; }));
+        bindings.setData(bindings.index(0, 3), "position");
+        QVERIFY(Driver::eventually([&] { return bindings.index(0, 2).data() == "position"; }));
+
+        test::choose_next_file(run.files.path("saved.toml"));
+        app.find<QAction>("save scene").trigger();
+        QCOMPARE(test::start(run.files.path("saved.toml"))->kernel_info()->bindings[0].gets, "position");
+    }
+
+    void a_stray_access_is_shown_on_its_line() {
+        const test::KernelRun run(counting("laps[99]"));
+        Driver app(run.path, {"particles.0.count=8"});
+        app.press_tool("play");
+        QVERIFY(Driver::eventually([&] { return app.shown().fault.has_value(); }));
+        QVERIFY(app.banner("fault").text().contains("index 99 of laps"));
+        QVERIFY(editor_in(app).annotation(2).contains("99"));
+    }
+
+    void the_device_checks_fill_their_dialog() {
+        Driver app("gas");
+        app.find<QAction>("check device").trigger();
+        QVERIFY(Driver::eventually(
+            [&] { return app.find<QPlainTextEdit>("device checks").toPlainText().contains("No check failed"); }));
+    }
+};
+
+const test::Suite<KernelTest> suite;
+
+#include "kernel_test.moc"

@@ -1,0 +1,20 @@
+#include "app/window/share_group.h"
+#include "app/window/theme.h"
+#include "tests/app/window/driver.h"
+
+#include <QApplication>
+#include <QTest>
+
+// The first argument may name one suite; the rest go to Qt Test.
+int main(int argc, char** argv) {
+    nanscope::ShareGroup::prepare();
+    const QApplication application(argc, argv);
+    nanscope::theme::apply();
+    QStringList arguments = QApplication::arguments();
+    const QString wanted = arguments.size() > 1 ? arguments.takeAt(1) : "";
+    int failures = 0;
+    for (const auto make : nanscope::test::suites())
+        if (const auto suite = make(); wanted.isEmpty() || wanted == suite->metaObject()->className())
+            failures += QTest::qExec(suite.get(), arguments);
+    return failures;
+}
