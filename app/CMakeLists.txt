@@ -6,7 +6,7 @@ nanscope_layer(nanscope_window window PUBLIC nanscope_control Qt6::Widgets Qt6::
 set_target_properties(nanscope_window PROPERTIES AUTOMOC ON)
 
 nanscope_layer(nanscope_cli cli PUBLIC nanscope_window PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
-target_compile_definitions(nanscope_cli PRIVATE NANSCOPE_VERSION="${PROJECT_VERSION}")
+
 
 add_executable(nanscope main.cpp)
 target_link_libraries(nanscope PRIVATE nanscope_cli)

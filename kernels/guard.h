@@ -42,6 +42,7 @@ typedef struct {
     long budget, fuel, group_fuel;
     int until_poll;
     bool blame_is_settled;
+    struct nst_state* trace; // only with kernels/trace.h
 } nsg_state;
 
 #define NSG_KERNEL_PARAMETERS                                                                                          \

@@ -4,17 +4,20 @@
 
 #define AT(type, buffer, stride, offset) (*(__global type*)((buffer) + (size_t)id * (stride) + (offset)))
 
-// With `everything`, also fills the second buffers of pairs. Without, it readies the buffers for finding forces.
-GROUP_KERNEL void export_state(uint everything, uint count, __global const real4* position,
-                               __global const real4* velocity, __global const real4* force,
-                               __global const uint* index NS_BUFFERS) {
+// What `export_state` gives the user's buffers.
+#define GIVE_WITHOUT_FORCES 0
+#define GIVE_STATE 1
+#define GIVE_COPIES_TOO 2 // the second buffers of pairs
+
+GROUP_KERNEL void export_state(uint give, uint count, __global const real4* position, __global const real4* velocity,
+                               __global const real4* force, __global const uint* index NS_BUFFERS) {
     const uint i = get_global_id(0);
     if (i >= count)
         return;
     const uint id = index[i];
-    const real4 p = position[i], v = velocity[i], f = everything ? force[i] : (real4)(0);
+    const real4 p = position[i], v = velocity[i], f = give == GIVE_WITHOUT_FORCES ? (real4)(0) : force[i];
     NS_WRITE_STATE
-    if (everything) {
+    if (give == GIVE_COPIES_TOO) {
         NS_WRITE_COPIES
     }
 }

@@ -1,9 +1,11 @@
 nanscope_layer(nanscope_core core PUBLIC fmt::fmt glm::glm PRIVATE PkgConfig::xxhash ${EDLIB})
 target_include_directories(nanscope_core SYSTEM PRIVATE "${RANDOM123_INCLUDE}")
+set_source_files_properties(core/saved_run.cpp PROPERTIES COMPILE_DEFINITIONS NANSCOPE_VERSION="${PROJECT_VERSION}")
 nanscope_embed(nanscope_core FROM "${PROJECT_SOURCE_DIR}" "kernels/*" "resources/*" FROM "${RANDOM123_INCLUDE}"
                Random123/philox.h Random123/array.h Random123/features/openclfeatures.h)
 
-nanscope_layer(nanscope_io io PUBLIC nanscope_core PRIVATE tomlplusplus::tomlplusplus)
+nanscope_layer(nanscope_io io PUBLIC nanscope_core PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json
+               PkgConfig::xxhash)
 
 nanscope_layer(nanscope_device device PUBLIC nanscope_core OpenCL::OpenCL PRIVATE spdlog::spdlog)
 target_compile_definitions(nanscope_device PUBLIC CL_TARGET_OPENCL_VERSION=120)

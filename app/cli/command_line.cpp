@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "sim/core/errors.h"
+#include "sim/core/saved_run.h"
 #include "sim/core/text.h"
 
 #include <CLI/App.hpp>
@@ -53,8 +54,9 @@ void add_scene_options(CLI::App& command, Options& options, const std::string& s
 
 void add_input(CLI::App& command, Options& options, bool required) {
     command
-        .add_option("INPUT", options.input,
-                    "A built-in scene's name, a scene (.toml), a kernel (.cl) or a particle file (.xyz)")
+        .add_option(
+            "INPUT", options.input,
+            "A built-in scene's name, a scene (.toml), a kernel (.cl), a particle file (.xyz) or a saved run (.nsrun)")
         ->type_name("")
         ->required(required);
     command.add_flag_callback(
@@ -69,26 +71,7 @@ void add_logging_flags(CLI::App& command) {
         "-q,--quiet", [] { set_log_level(LogLevel::Quiet); }, "Log errors only, and show no progress");
 }
 
-void describe_commands(CLI::App& app, Options& options, Command& chosen) {
-
-    const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
-        CLI::App& added = *app.add_subcommand(name, help);
-        added.parse_complete_callback([&chosen, command] { chosen = command; });
-        added.add_flag("--json", options.json, "Print one JSON object");
-        add_logging_flags(added);
-        return added;
-    };
-    app.set_version_flag("--version", "nanscope " NANSCOPE_VERSION);
-    app.require_subcommand(0, 1);
-    app.footer("Exit status: 0 healthy, 1 the machine failed, 2 bad input, 3 the simulation has a fault.");
-
-    add_input(app, options, false);
-    add_scene_options(app, options, "Pause at this step");
-    add_size(app, options, "The window's size");
-    app.add_flag("--paused", options.paused, "Start paused");
-    add_logging_flags(app);
-
-    CLI::App& run = add("run", run_command, "Run without a display, and stop at the first fault");
+void add_run_options(CLI::App& run, Options& options) {
     add_input(run, options, true);
     add_scene_options(run, options, "How many steps to take; by default the scene's");
     run.add_option("--output", options.output, "Write the final state as extended XYZ")->type_name("FILE.xyz");
@@ -102,6 +85,47 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
                    "Write a buffer of your kernels, or position, velocity or force; repeatable")
         ->type_name("BUFFER=FILE.npy")
         ->allow_extra_args(false);
+    run.add_option("--save", options.save, "Save the run, to be resumed or rewound")->type_name("FILE.nsrun");
+    run.add_option("--reproducer", options.reproducer, "After a fault, save a run that fails within a few steps")
+        ->type_name("FILE.nsrun");
+    run.add_option("--report", options.report, "Write a page with picture, plots, source and findings")
+        ->type_name("FILE.html");
+}
+
+void describe_commands(CLI::App& app, Options& options, Command& chosen) {
+
+    const auto add = [&](const std::string& name, Command command, const std::string& help) -> CLI::App& {
+        CLI::App& added = *app.add_subcommand(name, help);
+        added.parse_complete_callback([&chosen, command] { chosen = command; });
+        added.add_flag("--json", options.json, "Print one JSON object");
+        add_logging_flags(added);
+        return added;
+    };
+    app.set_version_flag("--version", "nanscope " + std::string(program_version()));
+    app.require_subcommand(0, 1);
+    app.footer("Exit status: 0 healthy, 1 the machine failed, 2 bad input, 3 the simulation has a fault.");
+
+    add_input(app, options, false);
+    add_scene_options(app, options, "Pause at this step");
+    add_size(app, options, "The window's size");
+    app.add_flag("--paused", options.paused, "Start paused");
+    add_logging_flags(app);
+
+    CLI::App& run = add("run", run_command, "Run without a display, and stop at the first fault");
+    add_run_options(run, options);
+    add_run_options(add("explain", explain_command, "Run to the first fault, then find its cause"), options);
+
+    CLI::App& compare = add("compare", compare_command, "Run two variants, and find where they part");
+    add_input(compare, options, true);
+    add_scene_options(compare, options, "How many steps to take; by default the scene's");
+    for (const auto& [name, words] : {std::pair("--a", &options.variant_a), {"--b", &options.variant_b}})
+        compare.add_option(name, *words, "Scene keys, device=NAME, or 'reference' for the CPU in extended precision")
+            ->type_name("KEY=VALUE");
+    compare
+        .add_option("--tolerance", options.tolerance,
+                    "What one step may differ by, relative to the field; by default 1e-4, or 1e-12 in double")
+        ->check(CLI::Range(0.0, 1e30))
+        ->type_name("X");
 
     CLI::App& devices = add("devices", devices_command, "List the OpenCL devices");
     devices.add_flag("--check", options.check, "Run known-answer tests on them");

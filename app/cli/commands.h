@@ -27,6 +27,12 @@ struct Options {
     std::string output;
     std::string log;
     std::string screenshot;
+    std::string save;
+    std::string reproducer;
+    std::string report;
+    std::vector<std::string> variant_a;
+    std::vector<std::string> variant_b;
+    std::optional<double> tolerance;
     int width = 0; ///< 0 without --size
     int height = 0;
     bool json = false;
@@ -37,6 +43,8 @@ struct Options {
 
 int window_command(const Options& options);
 int run_command(const Options& options);
+int explain_command(const Options& options);
+int compare_command(const Options& options);
 int devices_command(const Options& options);
 int scenes_command(const Options& options);
 int bench_command(const Options& options);

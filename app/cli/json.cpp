@@ -1,5 +1,7 @@
 #include "app/cli/json.h"
 
+#include "sim/core/saved_run.h"
+
 namespace nanscope {
 
 Json json_number(double number) {
@@ -31,8 +33,30 @@ Json json_value(const Value& value) {
 }
 
 std::string json_text(Json report) {
-    report["version"] = NANSCOPE_VERSION;
+    report["version"] = program_version();
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json fault_json(const Fault& fault) {
+
+    Json json = {{"kind", name_of(fault.kind)},
+                 {"step", fault.step},
+                 {"count", fault.count},
+                 {"particles", offender_ids(fault)},
+                 {"message", what_happened(fault)}};
+    if (!fault.parameter.empty())
+        json["parameter"] = fault.parameter;
+    if (!fault.buffer.empty())
+        json.update({{"buffer", fault.buffer}, {"elements", fault.elements}});
+    if (const std::optional<KernelFault>& found = fault.kernel) {
+        json.update({{"kernel", found->kernel},
+                     {"file", found->where.file},
+                     {"line", found->where.line},
+                     {"work_item", found->work_item.size() == 1 ? Json(found->work_item[0]) : Json(found->work_item)}});
+        if (!found->buffer.empty())
+            json.update({{"buffer", found->buffer}, {"index", found->index}, {"length", found->length}});
+    }
+    return json;
 }
 
 } // namespace nanscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/fault.h"
 #include "sim/core/parameter.h"
 
 #include <nlohmann/json.hpp>
@@ -14,5 +15,7 @@ Json json_value(const Value& value);
 
 /// A command's whole output, with the program's version added.
 std::string json_text(Json report);
+
+Json fault_json(const Fault& fault);
 
 } // namespace nanscope

@@ -4,6 +4,7 @@
 #include "app/cli/terminal.h"
 #include "app/window/share_group.h"
 #include "app/window/theme.h"
+#include "sim/core/saved_run.h"
 
 #include <QApplication>
 #include <QCoreApplication>
@@ -37,7 +38,7 @@ template <class Application>
 std::unique_ptr<QCoreApplication> make() {
     qInstallMessageHandler(log_qt_message);
     auto application = std::make_unique<Application>(argument_count, arguments.data());
-    QCoreApplication::setApplicationVersion(NANSCOPE_VERSION);
+    QCoreApplication::setApplicationVersion(QString::fromUtf8(program_version().data()));
     // Qt adopts the user's locale, in which an OpenCL compiler may misread "0.5".
     std::setlocale(LC_NUMERIC, "C");
     return application;

@@ -1,7 +1,11 @@
 #include "app/cli/run_outputs.h"
 
 #include "app/cli/screenshot.h"
+#include "app/control/report.h"
+#include "app/control/start_run.h"
 #include "sim/io/csv_log.h"
+#include "sim/io/files.h"
+#include "sim/io/run_file.h"
 #include "sim/io/xyz_writer.h"
 
 #include <fmt/core.h>
@@ -30,26 +34,32 @@ void RunOutputs::check(const Options& options) {
     check_extension("--output", options.output, {".xyz", ".extxyz"});
     check_extension("--log", options.log, {".csv", ".log", ".txt"});
     check_extension("--screenshot", options.screenshot, {".png"});
+    check_extension("--report", options.report, {".html", ".htm"});
+    for (const std::string& path : {options.save, options.reproducer})
+        if (!path.empty() && extension_of(path) != ".nsrun")
+            throw InputError("the name of a saved run must end in .nsrun", {path});
     if (options.every && options.output.empty() && options.log.empty())
         throw InputError("--every needs --output or --log");
 }
 
-RunOutputs::RunOutputs(const Options& options, Engine& engine)
-    : engine_(engine), frame_interval_(options.output.empty() ? 0 : options.every.value_or(0)),
+RunOutputs::RunOutputs(const Options& options, Timeline& timeline)
+    : options_(options), timeline_(timeline), engine_(timeline.engine()),
+      frame_interval_(options.output.empty() ? 0 : options.every.value_or(0)),
       log_interval_(options.output.empty() ? options.every.value_or(1) : 1) {
-    const Scene& scene = engine.scene();
+    const Scene& scene = engine_.scene();
     for (int group = 0; frame_interval_ > 0 && group < scene.group_count(); ++group)
         if (const std::string key = group_key(group, "file");
             scene.has(key) && same_file(options.output, path_from(scene.folder, scene.text(key))))
             throw InputError("the trajectory would overwrite the file that the run starts from", {options.output});
 
     for (const std::string& request : options.dumps)
-        dumps_.emplace_back(request, engine);
+        dumps_.emplace_back(request, engine_);
     // Opening a stream empties its file, so every path is first tried in the way that harms nothing.
-    for (const std::string& path : {options.output, options.log})
+    for (const std::string& path :
+         {options.output, options.log, options.screenshot, options.save, options.reproducer, options.report})
         if (std::error_code ignored; !path.empty() && !std::filesystem::is_fifo(path, ignored))
             const OutputFile trial(path, OutputFile::Mode::Replace);
-    if (!options.screenshot.empty())
+    if (!options.screenshot.empty() || !options.report.empty())
         screenshot_ = std::make_unique<Screenshot>(options);
     if (!options.output.empty())
         particles_ = std::make_unique<OutputFile>(options.output, frame_interval_ > 0 ? OutputFile::Mode::Stream
@@ -97,8 +107,20 @@ void RunOutputs::finish(const Particles& final_state) {
     }
     for (const Dump& dump : dumps_)
         dump.write(engine_);
-    if (screenshot_)
-        screenshot_->save(engine_);
+    if (!options_.save.empty())
+        write_run(options_.save, timeline_.saved());
+    if (!options_.screenshot.empty())
+        write_file(options_.screenshot, png_bytes(screenshot_->take(engine_)).toStdString());
+}
+
+void RunOutputs::write_report(const Case& run, const Explanation& explanation) {
+    if (!options_.report.empty())
+        write_file(options_.report, html_report(run, explanation, screenshot_->take(engine_)));
+}
+
+void RunOutputs::write_reproducer() {
+    if (!options_.reproducer.empty() && engine_.fault())
+        write_run(options_.reproducer, reproducer_of(timeline_));
 }
 
 } // namespace nanscope

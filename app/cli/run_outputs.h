@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/dumps.h"
+#include "sim/diagnose/explain.h"
 #include "sim/engine/engine.h"
 
 namespace nanscope {
@@ -15,7 +16,7 @@ public:
     /// Refuses options that cannot be met, before anything is loaded.
     static void check(const Options& options);
 
-    RunOutputs(const Options& options, Engine& engine);
+    RunOutputs(const Options& options, Timeline& timeline);
     ~RunOutputs();
 
     /// The most steps that may be taken before record() is called again.
@@ -23,10 +24,15 @@ public:
     /// Takes the samples up to the engine's current step.
     void record(const std::vector<Sample>& samples);
     void finish(const Particles& final_state);
+    void write_report(const Case& run, const Explanation& explanation);
+    /// This rewinds the run, so it comes last.
+    void write_reproducer();
 
 private:
     void write_frame(const Particles& particles);
 
+    const Options& options_;
+    Timeline& timeline_;
     Engine& engine_;
     std::int64_t frame_interval_;
     std::int64_t log_interval_;

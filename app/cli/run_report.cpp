@@ -1,10 +1,13 @@
 #include "app/cli/run_report.h"
 
+#include "app/cli/explanation_report.h"
 #include "app/cli/json.h"
 #include "sim/core/text.h"
 #include "sim/device/device.h"
 
 #include <fmt/core.h>
+
+#include <cmath>
 
 namespace nanscope {
 namespace {
@@ -33,30 +36,6 @@ Json scene_json(const Engine& engine) {
     return scene;
 }
 
-Json fault_json(const Fault& fault) {
-    Json ids = Json::array();
-    for (const Offender& offender : fault.offenders)
-        ids.push_back(offender.id);
-    Json json = {{"kind", name_of(fault.kind)},
-                 {"step", fault.step},
-                 {"count", fault.count},
-                 {"particles", ids},
-                 {"message", what_happened(fault)}};
-    if (!fault.parameter.empty())
-        json["parameter"] = fault.parameter;
-    if (!fault.buffer.empty())
-        json.update({{"buffer", fault.buffer}, {"elements", fault.elements}});
-    if (const std::optional<KernelFault>& found = fault.kernel) {
-        json.update({{"kernel", found->kernel},
-                     {"file", found->where.file},
-                     {"line", found->where.line},
-                     {"work_item", found->work_item.size() == 1 ? Json(found->work_item[0]) : Json(found->work_item)}});
-        if (!found->buffer.empty())
-            json.update({{"buffer", found->buffer}, {"index", found->index}, {"length", found->length}});
-    }
-    return json;
-}
-
 std::string offender_table(const Fault& fault) {
     constexpr std::size_t most_rows = 10;
     if (fault.offenders.empty())
@@ -82,8 +61,10 @@ void RunTotals::add(const Sample& sample) {
     ++samples;
 }
 
-std::string run_report_json(const Engine& engine, const RunTotals& totals, const std::string& hash) {
-    Json report = {{"status", engine.fault() ? "fault" : "ok"},
+std::string run_report_json(const Timeline& run, const RunTotals& totals, const std::string& hash,
+                            const std::optional<Explanation>& explanation) {
+    const Engine& engine = run.engine();
+    Json report = {{"status", engine.fault() || (explanation && explanation->cause) ? "fault" : "ok"},
                    {"steps", engine.step()},
                    {"time", json_number(engine.sample().time)},
                    {"particles", engine.count()},
@@ -106,12 +87,16 @@ std::string run_report_json(const Engine& engine, const RunTotals& totals, const
             report["bindings"].push_back(
                 {{"argument", row.argument}, {"type", row.type}, {"gets", row.gets}, {"kernels", row.kernels}});
     }
-    report["warnings"] = engine.warnings();
+    if (explanation)
+        report.update(explanation_json(*explanation));
+    report["warnings"] = run.warnings();
     report["scene"] = scene_json(engine);
     return json_text(std::move(report));
 }
 
-std::string run_report_text(const Engine& engine, const RunTotals& totals, const std::string& hash) {
+std::string run_report_text(const Timeline& run, const RunTotals& totals, const std::string& hash,
+                            const std::optional<Explanation>& explanation) {
+    const Engine& engine = run.engine();
     std::string text;
     if (const std::optional<Fault>& fault = engine.fault())
         text = fmt::format("Fault at step {} ({}): {}\n{}", fault->step, name_of(fault->kind), what_happened(*fault),
@@ -120,11 +105,13 @@ std::string run_report_text(const Engine& engine, const RunTotals& totals, const
         text = fmt::format("{} after {}\n", totals.interrupted ? "Interrupted, with no fault," : "No fault",
                            counted(engine.step(), "step"));
 
+    if (explanation)
+        return text + explanation_text(*explanation);
     text += fmt::format("\n  {:<18}{}\n  {:<18}{}\n", "particles",
                         with_commas(static_cast<std::int64_t>(engine.count())), "device", engine.device().name);
-    if (engine.step() > 0)
+    if (totals.samples > 1)
         text += fmt::format("  {:<18}{:.3g} s, {} steps/s\n", "stepping", totals.seconds,
-                            with_commas(std::llround(static_cast<double>(engine.step()) / totals.seconds)));
+                            with_commas(std::llround(static_cast<double>(totals.samples - 1) / totals.seconds)));
     for (const auto& [name, field] : observables)
         text += fmt::format("  {:<18}{}\n", name, short_number(engine.sample().*field, 8));
     return text + fmt::format("  {:<18}{}\n", "state_hash", hash);

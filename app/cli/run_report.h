@@ -1,6 +1,8 @@
 #pragma once
 
+#include "sim/core/explanation.h"
 #include "sim/engine/engine.h"
+#include "sim/engine/timeline.h"
 
 namespace nanscope {
 
@@ -14,7 +16,9 @@ struct RunTotals {
     void add(const Sample& sample);
 };
 
-std::string run_report_json(const Engine& engine, const RunTotals& totals, const std::string& hash);
-std::string run_report_text(const Engine& engine, const RunTotals& totals, const std::string& hash);
+std::string run_report_json(const Timeline& run, const RunTotals& totals, const std::string& hash,
+                            const std::optional<Explanation>& explanation);
+std::string run_report_text(const Timeline& run, const RunTotals& totals, const std::string& hash,
+                            const std::optional<Explanation>& explanation);
 
 } // namespace nanscope

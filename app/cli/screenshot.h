@@ -3,22 +3,23 @@
 #include "app/cli/commands.h"
 #include "app/control/picture.h"
 #include "render/headless_context.h"
-#include "sim/io/files.h"
+#include "sim/engine/engine.h"
+
+#include <QImage>
 
 class QCoreApplication;
 
 namespace nanscope {
 
-/// The picture that --screenshot asks for, drawn without a display.
+/// The picture for --screenshot and --report, drawn without a display.
 class Screenshot {
 public:
     explicit Screenshot(const Options& options);
     ~Screenshot();
 
-    void save(Engine& engine);
+    QImage take(Engine& engine) const;
 
 private:
-    OutputFile file_;
     QSize size_;
     HeadlessContext gl_;
     std::unique_ptr<QCoreApplication> application_;

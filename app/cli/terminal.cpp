@@ -5,17 +5,30 @@
 #include "app/control/rate_meter.h"
 #include "sim/core/text.h"
 
+#include <fmt/core.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
+#include <utility>
 
 namespace nanscope {
 namespace {
 
 std::FILE* results = stdout;
 std::atomic<Clock::rep> interrupted_at = 0;
+
+bool shows_progress() {
+    return isatty(STDERR_FILENO) && spdlog::should_log(spdlog::level::info);
+}
+
+std::string bar(double fraction) {
+    constexpr int width = 20;
+    return fmt::format("[{:<{}}] {:3.0f}%", std::string(static_cast<std::size_t>(std::min(fraction, 1.0) * width), '#'),
+                       width, 100 * fraction);
+}
 
 void on_interrupt(int) {
     const Clock::rep now = Clock::now().time_since_epoch().count();
@@ -34,6 +47,8 @@ void set_up_terminal() {
 
 void set_log_level(LogLevel level) {
     spdlog::set_level(level == LogLevel::Quiet ? spdlog::level::err : spdlog::level::debug);
+    if (level == LogLevel::Verbose)
+        spdlog::set_pattern("%T.%e %^%l%$: %v");
 }
 
 void reserve_standard_output(bool reserve) {
@@ -72,8 +87,7 @@ bool was_interrupted() {
 }
 
 ProgressBar::ProgressBar(std::int64_t total)
-    : total_(total), enabled_(isatty(STDERR_FILENO) && spdlog::should_log(spdlog::level::info)), start_(Clock::now()),
-      last_shown_(start_) {}
+    : total_(total), enabled_(shows_progress()), start_(Clock::now()), last_shown_(start_) {}
 
 ProgressBar::~ProgressBar() {
     if (last_shown_ != start_)
@@ -84,12 +98,25 @@ void ProgressBar::show(std::int64_t done) {
     if (!enabled_ || done == 0 || seconds_since(last_shown_) < 0.1)
         return;
     last_shown_ = Clock::now();
-    constexpr int width = 20;
     const double fraction = static_cast<double>(done) / static_cast<double>(total_);
     const double rate = static_cast<double>(done) / seconds_since(start_);
-    fmt::print(stderr, "\r\033[K[{:<{}}] {:3.0f}%  step {}  {} steps/s  {:.0f} s left",
-               std::string(static_cast<std::size_t>(fraction * width), '#'), width, 100 * fraction, with_commas(done),
+    fmt::print(stderr, "\r\033[K{}  step {}  {} steps/s  {:.0f} s left", bar(fraction), with_commas(done),
                with_commas(std::llround(rate)), static_cast<double>(total_ - done) / rate);
+}
+
+StatusLine::~StatusLine() {
+    if (!shown_.empty())
+        std::fputs("\r\033[K", stderr);
+}
+
+Progress StatusLine::progress() {
+    const auto show = [this](const std::string& stage, double fraction) {
+        spdlog::debug("{}", stage);
+        const std::string line = fmt::format("{} {}", bar(fraction), stage);
+        if (shows_progress() && std::exchange(shown_, line) != line)
+            fmt::print(stderr, "\r\033[K{}", line);
+    };
+    return {show, was_interrupted};
 }
 
 } // namespace nanscope

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "sim/diagnose/progress.h"
+
 #include <chrono>
 #include <cstdint>
 #include <exception>
+#include <string>
 #include <string_view>
 
 namespace nanscope {
@@ -39,6 +42,20 @@ private:
     bool enabled_;
     std::chrono::steady_clock::time_point start_;
     std::chrono::steady_clock::time_point last_shown_;
+};
+
+/// The same for a task in stages, which Ctrl-C cancels.
+class StatusLine {
+public:
+    StatusLine() = default;
+    StatusLine(const StatusLine&) = delete;
+    StatusLine& operator=(const StatusLine&) = delete;
+    ~StatusLine();
+
+    Progress progress();
+
+private:
+    std::string shown_;
 };
 
 } // namespace nanscope

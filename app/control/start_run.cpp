@@ -9,6 +9,8 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 namespace nanscope {
 namespace {
 
@@ -20,28 +22,97 @@ std::string binding_table(const KernelInfo& info) {
     return table;
 }
 
+Setup prepare(const Device& device, const Scene& scene, const StartOptions& options) {
+    const Admission admit = [&](const Box& box, std::size_t count, const Location& count_origin) {
+        check_admissible(device, scene, box, count, count_origin);
+    };
+    Setup setup = options.laid_out ? *options.laid_out : build_setup(scene, admit);
+    if (options.laid_out) {
+        setup.scene = scene;
+        admit(setup.box, setup.particles.size(), {scene.name});
+    }
+    if (scene.has_table("kernel")) {
+        if (options.kernel || !options.laid_out)
+            setup.kernel = options.kernel ? *options.kernel : load_kernel_source(scene);
+        if (!options.laid_out)
+            setup.argument_files = load_argument_files(scene);
+        setup.may_guess |= options.may_guess;
+    } else if (scene.has("particles.0.file") && !pair_model_of(scene) && !options.laid_out) {
+        setup.warnings.emplace_back("no force acts between these particles, so overlaps go unnoticed; "
+                                    "--set lennard_jones.sigma=1 turns one on");
+    }
+    return setup;
+}
+
+void log_start(const Engine& engine, const Texts& warnings, const StartOptions& options) {
+    if (options.quiet)
+        return;
+    if (const KernelInfo* info = engine.kernel_info())
+        spdlog::info("{}", binding_table(*info));
+    for (const std::string& warning : warnings)
+        spdlog::warn("{}", warning);
+}
+
 } // namespace
 
 std::unique_ptr<Engine> start_run(const std::shared_ptr<Context>& context, const Scene& scene,
                                   const StartOptions& options) {
-    Setup setup = build_setup(scene, [&](const Box& box, std::size_t count, const Location& count_origin) {
-        check_admissible(context->device(), scene, box, count, count_origin);
-    });
-    if (scene.has_table("kernel")) {
-        setup.kernel = options.kernel ? *options.kernel : load_kernel_source(scene);
-        setup.argument_files = load_argument_files(scene);
-        setup.may_guess = options.may_guess;
-    } else if (scene.has("particles.0.file") && !pair_model_of(scene))
-        setup.warnings.emplace_back("no force acts between these particles, so overlaps go unnoticed; "
-                                    "--set lennard_jones.sigma=1 turns one on");
-    auto engine = std::make_unique<Engine>(context, std::move(setup));
-    if (options.quiet)
-        return engine;
-    if (const KernelInfo* info = engine->kernel_info())
-        spdlog::info("{}", binding_table(*info));
-    for (const std::string& warning : engine->warnings())
-        spdlog::warn("{}", warning);
+    auto engine = std::make_unique<Engine>(context, prepare(context->device(), scene, options));
+    log_start(*engine, engine->warnings(), options);
     return engine;
+}
+
+std::unique_ptr<Timeline> start_timeline(const std::shared_ptr<Context>& context, const Opening& opening,
+                                         const StartOptions& options) {
+    std::unique_ptr<Timeline> timeline;
+    if (opening.saved) {
+        SavedRun saved = *opening.saved;
+        check_admissible(context->device(), saved.setup.scene, saved.setup.box, saved.setup.particles.size(),
+                         {opening.scene.name});
+        saved.setup.may_guess |= options.may_guess;
+        timeline = std::make_unique<Timeline>(context, std::move(saved), options.keep);
+        for (const Setting& setting : opening.changes)
+            timeline->change(setting);
+    } else {
+        timeline =
+            std::make_unique<Timeline>(context, prepare(context->device(), opening.scene, options), options.keep);
+    }
+    log_start(timeline->engine(), timeline->warnings(), options);
+    return timeline;
+}
+
+Variant make_variant(const std::function<Opening(const Texts&)>& open, const Texts& words, const Device& usual_device,
+                     const StartOptions& options) {
+    Texts assignments;
+    const Device* device = &usual_device;
+    for (const std::string& word : words)
+        if (word.starts_with("device="))
+            device = &choose_device(all_devices(), word.substr(word.find('=') + 1));
+        else if (word != "reference")
+            assignments.push_back(word);
+    const Opening opening = open(assignments);
+    const SavedRun* saved = opening.saved.get();
+    StartOptions how = options;
+    if (const KernelSource* kernel =
+            saved ? configuration_after(saved->setup, saved->changes, saved->state.changes).second : nullptr)
+        how.kernel = *kernel;
+    how.laid_out = saved ? &saved->setup : options.laid_out;
+    Variant variant{std::ranges::count(words, "reference") > 0 ? nullptr : std::make_shared<Context>(*device),
+                    prepare(*device, opening.scene, how)};
+    if (saved) {
+        variant.start = saved->state;
+        variant.start->forget_anchors();
+    }
+    return variant;
+}
+
+SavedRun reproducer_of(Timeline& timeline) {
+    constexpr std::int64_t run_up = 5;
+    const std::int64_t now = timeline.step();
+    timeline.seek(timeline.last_step() - run_up);
+    SavedRun saved = timeline.saved();
+    timeline.seek(now);
+    return saved;
 }
 
 } // namespace nanscope

@@ -1,17 +1,32 @@
 #pragma once
 
-#include "sim/engine/engine.h"
+#include "app/control/opening.h"
+#include "sim/diagnose/compare.h"
+#include "sim/engine/timeline.h"
 
 namespace nanscope {
 
 struct StartOptions {
     std::optional<KernelSource> kernel; ///< in place of the scene's file
+    const Setup* laid_out = nullptr;    ///< its box, particles and argument files, in place of the scene's
     bool may_guess = false;
     bool quiet = false; ///< the binding table and the warnings are not logged
+    Timeline::Keep keep = Timeline::Keep::Checkpoints;
 };
 
 /// Takes a scene to step 0 on a device. What the device cannot hold is refused before it is laid out.
 std::unique_ptr<Engine> start_run(const std::shared_ptr<Context>& context, const Scene& scene,
                                   const StartOptions& options = {});
+
+/// The same with a past, or a saved run at its saved step.
+std::unique_ptr<Timeline> start_timeline(const std::shared_ptr<Context>& context, const Opening& opening,
+                                         const StartOptions& options = {});
+
+/// One side of a comparison. Its words are assignments to scene keys, "device=NAME" or "reference".
+Variant make_variant(const std::function<Opening(const Texts& assignments)>& open, const Texts& words,
+                     const Device& usual_device, const StartOptions& options = {});
+
+/// The run as it was a few steps before its fault. The timeline ends up where it was.
+SavedRun reproducer_of(Timeline& timeline);
 
 } // namespace nanscope

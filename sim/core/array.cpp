@@ -78,4 +78,19 @@ std::vector<Member> ValueType::scalars() const {
     return all;
 }
 
+std::optional<Array> Array::converted(const ValueType& to) const {
+    if (type.members == to.members && type.size == to.size)
+        return *this;
+    const std::vector<Member> old_scalars = type.scalars();
+    const std::vector<Member> new_scalars = to.scalars();
+    if (old_scalars.size() != new_scalars.size() || old_scalars.empty())
+        return std::nullopt;
+    Array result{name, to, std::vector<std::byte>(length() * to.size)};
+    for (std::size_t element = 0; element < length(); ++element)
+        for (std::size_t i = 0; i < new_scalars.size(); ++i)
+            new_scalars[i].scalar.write(at(element, old_scalars[i]),
+                                        &result.bytes[element * to.size + new_scalars[i].offset]);
+    return result;
+}
+
 } // namespace nanscope

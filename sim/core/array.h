@@ -52,6 +52,9 @@ struct Array {
     ValueType type;
     std::vector<std::byte> bytes;
 
+    /// The same numbers in another type, such as that of another precision. Nothing if the types' scalars do not pair
+    /// up.
+    std::optional<Array> converted(const ValueType& to) const;
     std::size_t length() const { return bytes.size() / type.size; }
     Value at(std::size_t element, const Member& scalar) const {
         return scalar.scalar.read(&bytes[element * type.size + scalar.offset]);

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace nanscope {
 std::string what_a_guard_found(const Fault& fault) {
     const KernelFault& found = fault.kernel.value();
@@ -50,6 +52,12 @@ std::string what_happened(const Fault& fault) {
                            what_a_guard_found(fault));
     }
     return {};
+}
+
+std::vector<std::int64_t> offender_ids(const Fault& fault) {
+    std::vector<std::int64_t> ids(fault.offenders.size());
+    std::ranges::transform(fault.offenders, ids.begin(), &Offender::id);
+    return ids;
 }
 
 } // namespace nanscope

@@ -56,4 +56,6 @@ std::string what_happened(const Fault& fault);
 /// The same for a guard's fault, without its file and line.
 std::string what_a_guard_found(const Fault& fault);
 
+std::vector<std::int64_t> offender_ids(const Fault& fault);
+
 } // namespace nanscope

@@ -57,6 +57,10 @@ Section run_section() {
                  .kind = Kind::Flag,
                  .fallback = true,
                  .help = "Whether the compiler may contract a*b+c into one operation."},
+                {.key = "separate_overlaps",
+                 .kind = Kind::Flag,
+                 .fallback = false,
+                 .help = "Whether particles that start inside each other are first pushed apart."},
             }};
 }
 
@@ -189,6 +193,18 @@ Section watch_section() {
             }};
 }
 
+Section history_section() {
+    return {.key = "history",
+            .title = "History",
+            .parameters = {
+                {.key = "history.megabytes",
+                 .fallback = "auto"s,
+                 .range = not_negative,
+                 .choices = {"auto"},
+                 .help = "The device memory for checkpoints. Less makes rewinding slower, and never changes a result."},
+            }};
+}
+
 Section view_section() {
     return {.key = "view",
             .title = "View",
@@ -231,7 +247,8 @@ Section view_section() {
 } // namespace
 
 std::vector<Section> general_sections() {
-    return {run_section(), box_section(), particles_section(), kernel_section(), watch_section(), view_section()};
+    return {run_section(),   box_section(),     particles_section(), kernel_section(),
+            watch_section(), history_section(), view_section()};
 }
 
 } // namespace nanscope

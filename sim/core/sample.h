@@ -42,4 +42,17 @@ inline constexpr std::array<Observable, 8> observables{{
     {"virial", &Sample::virial},
 }};
 
+/// Every field but the step, in the order in which saved runs hold them.
+inline constexpr std::array sample_fields{&Sample::time,
+                                          &Sample::speed_limit,
+                                          &Sample::rms_speed,
+                                          &Sample::max_speed,
+                                          &Sample::non_finite,
+                                          &Sample::kinetic_energy,
+                                          &Sample::potential_energy,
+                                          &Sample::total_energy,
+                                          &Sample::temperature,
+                                          &Sample::pressure,
+                                          &Sample::virial};
+
 } // namespace nanscope

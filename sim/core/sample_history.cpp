@@ -1,5 +1,6 @@
 #include "sim/core/sample_history.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace nanscope {
@@ -73,6 +74,61 @@ std::vector<PlotPoint> SampleHistory::points(double Sample::*field, std::int64_t
     for (const Sample& sample : recent_)
         append({sample.step, sample.*field});
     return points;
+}
+
+void SampleHistory::end_with(const Sample& sample) {
+    while (!recent_.empty() && recent_.back().step >= sample.step)
+        recent_.pop_back();
+    if (recent_.empty()) {
+        const auto is_late = [&](const PlotPoint& point) { return point.step >= sample.step; };
+        std::erase_if(stretches_, [&](const Stretch& stretch) {
+            return is_late(stretch[0].lowest) && is_late(stretch[0].highest);
+        });
+        // A stretch that reaches past the end keeps only its earlier extremes.
+        for (Stretch& stretch : stretches_)
+            for (std::size_t field = 0; field < field_count; ++field)
+                for (PlotPoint* point : {&stretch[field].lowest, &stretch[field].highest})
+                    if (is_late(*point))
+                        *point = {sample.step, sample.*field_number(field)};
+        thinned_ = std::ssize(stretches_) * stretch_length_;
+    }
+    add(sample);
+}
+
+std::vector<double> SampleHistory::stored() const {
+    std::vector<double> numbers{static_cast<double>(stretches_.size()), static_cast<double>(stretch_length_),
+                                static_cast<double>(thinned_)};
+    for (const Stretch& stretch : stretches_)
+        for (const auto& [lowest, highest] : stretch)
+            numbers.insert(numbers.end(), {static_cast<double>(lowest.step), lowest.value,
+                                           static_cast<double>(highest.step), highest.value});
+    for (const Sample& sample : recent_) {
+        numbers.push_back(static_cast<double>(sample.step));
+        for (const auto field : sample_fields)
+            numbers.push_back(sample.*field);
+    }
+    return numbers;
+}
+
+std::optional<SampleHistory> SampleHistory::from_stored(std::span<const double> numbers) {
+    std::size_t at = 0;
+    bool whole = true;
+    const auto next = [&] { return (whole &= at < numbers.size()) ? numbers[at++] : 0; };
+    const auto next_count = [&] { return static_cast<std::int64_t>(std::fmin(std::fmax(next(), 0), 0x1p62)); };
+    SampleHistory history;
+    history.stretches_.resize(std::min(static_cast<std::size_t>(next_count()), stretch_capacity));
+    history.stretch_length_ = next_count();
+    history.thinned_ = next_count();
+    for (Stretch& stretch : history.stretches_)
+        for (Extremes& extremes : stretch)
+            extremes = {{next_count(), next()}, {next_count(), next()}};
+    while (whole && at < numbers.size()) {
+        Sample& sample = history.recent_.emplace_back(Sample{.step = next_count()});
+        for (const auto field : sample_fields)
+            sample.*field = next();
+    }
+    const bool consistent = history.stretch_length_ > 0 && history.stretches_.empty() == (history.thinned_ == 0);
+    return whole && consistent && !history.empty() ? std::optional(history) : std::nullopt;
 }
 
 } // namespace nanscope

@@ -3,6 +3,8 @@
 #include "sim/core/sample.h"
 
 #include <deque>
+#include <optional>
+#include <span>
 #include <vector>
 
 namespace nanscope {
@@ -23,8 +25,15 @@ public:
 
     void add(const Sample& sample);
 
+    /// Forgets the steps after this sample, which becomes the last.
+    void end_with(const Sample& sample);
+
+    /// As plain numbers, for a saved run; and back, if they are such numbers.
+    std::vector<double> stored() const;
+    static std::optional<SampleHistory> from_stored(std::span<const double> numbers);
+
     bool empty() const { return recent_.empty(); }
-    std::int64_t first_recent_step() const { return recent_.front().step; }
+
     std::int64_t last_step() const { return recent_.back().step; }
 
     /// One field's points from a step onwards, in order. NaN counts as higher than any number.

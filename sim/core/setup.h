@@ -5,6 +5,7 @@
 #include "sim/core/kernel_info.h"
 #include "sim/core/particles.h"
 #include "sim/core/scene.h"
+#include "sim/core/trace.h"
 
 namespace nanscope {
 
@@ -19,6 +20,9 @@ struct Setup {
     std::map<std::string, Array> argument_files;
     /// Whether arguments that the scene leaves open are guessed, as in the window, or refused.
     bool may_guess = false;
+    /// Builds the physics with probes; see trace_everything.
+    std::optional<std::size_t> tracing;
+    TraceOrders first_orders;
 };
 
 /// True unless a user's kernels do the whole step.

@@ -7,6 +7,8 @@
 #include <spdlog/spdlog.h>
 #include <spdlog/stopwatch.h>
 
+#include <algorithm>
+
 namespace nanscope {
 namespace {
 
@@ -73,6 +75,8 @@ std::vector<std::size_t> Kernel::required_group(const Device& device) const {
 }
 
 void Kernel::set(unsigned index, const Buffer& buffer) {
+    buffer_bytes_.resize(std::max<std::size_t>(buffer_bytes_.size(), index + 1));
+    buffer_bytes_[index] = buffer.bytes();
     check(kernel_->setArg(index, buffer.handle()), "passing a buffer to", name_);
 }
 

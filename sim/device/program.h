@@ -58,6 +58,9 @@ public:
     /// Null data reserves that much __local memory.
     void set_bytes(unsigned index, const void* data, std::size_t size);
 
+    /// The size of the buffer that was last set as this argument.
+    std::size_t buffer_bytes(unsigned index) const { return buffer_bytes_.at(index); }
+
     /// Needs a program built with -cl-kernel-arg-info.
     std::vector<DeclaredArgument> declared_arguments() const;
     /// Empty without reqd_work_group_size.
@@ -67,6 +70,7 @@ private:
     friend class Program;
     std::string name_;
     std::shared_ptr<cl::Kernel> kernel_;
+    std::vector<std::size_t> buffer_bytes_;
 };
 
 /// Compiled OpenCL C. The same source with the same options is built once per context.

@@ -39,7 +39,7 @@ struct Engine::OnDevice {
         if (unlinked)
             link = std::make_unique<UserLink>(state, watch, std::move(unlinked), uses_builtin_integrator(setup.scene));
         if (uses_builtin_integrator(setup.scene))
-            stepper = std::make_unique<VerletStepper>(state, watch, link, setup.scene);
+            stepper = std::make_unique<VerletStepper>(state, watch, link, setup);
         else
             stepper = std::make_unique<UserStepper>(watch, link);
     }
@@ -88,15 +88,24 @@ Texts Engine::warnings() const {
     return all;
 }
 
-void Engine::measure_current_step() {
+void Engine::take_up_scene() {
     if (const double dt = scene().number("dt"); dt != clock_.dt)
         clock_ = {.step = step(), .time = clock_.time_at(step()), .dt = dt};
     speed_limit_ = speed_limit(scene(), box());
     degrees_of_freedom_ = std::max(1.0, degrees_of_freedom(scene(), box(), count()));
     fault_.reset();
     on_device_->state.update_world(scene());
+}
+
+void Engine::measure_current_step() {
+    take_up_scene();
+    take_in_current_step(on_device_->stepper->adopt(scene()));
+}
+
+void Engine::take_in_current_step(const BatchReport& report) {
     std::vector<Sample> samples;
-    take_in(on_device_->stepper->adopt(scene()), step(), samples);
+    take_in(report, step(), samples);
+    on_device_->watch.show_observers(0, step());
     if (const std::string key = non_finite_parameter(scene()); !key.empty()) {
         if (!fault_ || fault_->kind != FaultKind::NonFinite)
             fault_ = Fault{.kind = FaultKind::NonFinite, .step = step()};
@@ -178,7 +187,6 @@ void Engine::change(const Setting& setting) {
     if (on_device_->link)
         on_device_->link->kernels().adopt(changed);
     setup_.scene = std::move(changed);
-    changes_.push_back({step(), setting});
 
     // A bad state stays as it was found, unless the user lifts the limit that it broke.
     const double limit = speed_limit(scene(), box());
@@ -188,23 +196,107 @@ void Engine::change(const Setting& setting) {
         measure_current_step();
 }
 
-bool Engine::swap_kernel(const KernelSource& source) {
+bool Engine::build_kernel(const Scene& scene, const KernelSource& source) {
     OnDevice& device = *on_device_;
     Setup edited = setup_;
+    edited.scene = scene;
     edited.kernel = source;
     auto kernels = std::make_unique<UserKernels>(device.queue, edited, device.link->kernels().facts());
-    if (state_precision(scene(), kernels.get()) != precision())
+    if (state_precision(scene, kernels.get()) != precision())
         return false;
     auto link =
-        std::make_unique<UserLink>(device.state, device.watch, std::move(kernels), uses_builtin_integrator(scene()));
+        std::make_unique<UserLink>(device.state, device.watch, std::move(kernels), uses_builtin_integrator(scene));
     link->take_over(*device.link);
-
     device.link = std::move(link);
     setup_ = std::move(edited);
-    changes_.push_back({step(), {"kernel.file", source.text}});
+    return true;
+}
+
+bool Engine::swap_kernel(const KernelSource& source) {
+    if (!build_kernel(scene(), source))
+        return false;
     if (!fault_ || fault_->step > step())
         measure_current_step();
     return true;
+}
+
+Checkpoint Engine::checkpoint() const {
+    const State& state = on_device_->state;
+    Checkpoint copy{.sample = sample_,
+                    .clock = clock_,
+                    .arrays = {state.by_index("position", state.position), state.by_index("velocity", state.velocity),
+                               state.by_index("force", state.force)},
+                    .fault = fault_};
+    if (fault_)
+        copy.arrays.push_back(state.by_index("previous", state.previous));
+    on_device_->stepper->save(copy);
+    if (on_device_->link)
+        on_device_->link->save(copy);
+    // Other queues may read it.
+    on_device_->queue.finish();
+    return copy;
+}
+
+void Engine::configure(const Scene& scene, const KernelSource* kernel) {
+    if (kernel && kernel->text != setup_.kernel.value().text)
+        build_kernel(scene, *kernel);
+    if (on_device_->link)
+        on_device_->link->kernels().adopt(scene);
+    setup_.scene = scene;
+}
+
+StoredState Engine::store() const {
+    return download(on_device_->queue, checkpoint());
+}
+
+void Engine::load(const StoredState& state) {
+    put_back(upload(on_device_->queue, state, checkpoint()), true);
+}
+
+void Engine::put_back(const Checkpoint& checkpoint, bool edited) {
+    OnDevice& device = *on_device_;
+    State& state = device.state;
+    sample_ = checkpoint.sample;
+    clock_ = checkpoint.clock;
+    take_up_scene();
+    device.stepper->restore(checkpoint, scene());
+    const DeviceArray* position = checkpoint.find("position");
+    const DeviceArray* previous = checkpoint.find("previous");
+    state.from_index_order(position->buffer, state.position);
+    state.from_index_order((previous ? previous : position)->buffer, state.previous);
+    state.from_index_order(checkpoint.find("velocity")->buffer, state.velocity);
+    state.from_index_order(checkpoint.find("force")->buffer, state.force);
+    if (device.link)
+        device.link->restore(checkpoint, edited);
+
+    // The watch finds the fault again, if there was one. It lacks the virials, so the sample is the stored one.
+    device.watch.queue_step(0);
+    take_in_current_step(device.watch.collect(1));
+    sample_ = checkpoint.sample;
+    if (checkpoint.fault && checkpoint.fault->kernel) {
+        KernelStop stop{*checkpoint.fault};
+        for (const Offender& offender : stop.fault.offenders)
+            stop.indices.push_back(
+                static_cast<std::size_t>(std::ranges::lower_bound(ids(), offender.id) - ids().begin()));
+        stop_for(stop, stop.fault.step);
+    }
+}
+
+void Engine::add_observer(StepObserver& observer) {
+    on_device_->watch.observers.push_back(&observer);
+    observer.queue(on_device_->state, on_device_->watch.latch, 0, step());
+}
+
+void Engine::remove_observer(StepObserver& observer) {
+    std::erase(on_device_->watch.observers, &observer);
+}
+
+const State& Engine::state() const {
+    return on_device_->state;
+}
+
+Tracer* Engine::tracer() const {
+    return on_device_->link ? on_device_->link->kernels().tracer() : on_device_->stepper->tracer();
 }
 
 Particles Engine::particles() const {

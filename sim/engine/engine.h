@@ -3,7 +3,7 @@
 #include "sim/core/fault.h"
 #include "sim/core/sample.h"
 #include "sim/core/setup.h"
-#include "sim/engine/step_clock.h"
+#include "sim/core/step_clock.h"
 
 #include <memory>
 
@@ -11,16 +11,14 @@ namespace nanscope {
 
 class Buffer;
 class Context;
+class State;
+class StepObserver;
+class Tracer;
+struct Checkpoint;
+struct StoredState;
 struct BatchReport;
 struct Device;
 struct KernelStop;
-
-/// A parameter set during a run, with effect from the step after `step`. For an edit of the kernels,
-/// the key is kernel.file and the value their whole text.
-struct Change {
-    std::int64_t step = 0;
-    Setting setting;
-};
 
 /// One run on one device, for one thread at a time. Its state is a function of the setup, the changes, the device and
 /// the build; how the steps are divided between calls, and whatever is read in between, makes no difference.
@@ -43,6 +41,23 @@ public:
     /// leaves the old kernels running. So does a return of false: the state's precision would have to change.
     bool swap_kernel(const KernelSource& source);
 
+    /// A copy of the state, on the device.
+    Checkpoint checkpoint() const;
+    /// Takes up other live parameters and kernels. A restore or a load must follow.
+    void configure(const Scene& scene, const KernelSource* kernel);
+    /// Goes to a checkpoint that was taken under the present scene and kernels.
+    void restore(const Checkpoint& checkpoint) { put_back(checkpoint, false); }
+    StoredState store() const;
+    /// Goes on from a state that may have been edited, or come from another device or precision.
+    void load(const StoredState& state);
+
+    /// The observer sees the current step, and each later one until it is removed.
+    void add_observer(StepObserver& observer);
+    void remove_observer(StepObserver& observer);
+    const State& state() const;
+    /// Null unless the setup asks for tracing.
+    Tracer* tracer() const;
+
     const Scene& scene() const { return setup_.scene; }
     const Box& box() const { return setup_.box; }
     Texts warnings() const;
@@ -50,6 +65,7 @@ public:
     const KernelInfo* kernel_info() const;
     /// Of the state, which is double also where a user's kernels declare it so.
     Precision precision() const;
+    const std::vector<std::int64_t>& ids() const { return setup_.particles.ids; }
     std::size_t count() const { return setup_.particles.ids.size(); }
     const std::shared_ptr<Context>& context() const { return context_; }
     const Device& device() const;
@@ -57,7 +73,6 @@ public:
     const Sample& sample() const { return sample_; }
     std::int64_t step() const { return sample_.step; }
     const std::optional<Fault>& fault() const { return fault_; }
-    const std::vector<Change>& changes() const { return changes_; }
 
     /// The current state, copied to the host.
     Particles particles() const;
@@ -71,6 +86,10 @@ public:
 private:
     struct OnDevice;
 
+    bool build_kernel(const Scene& scene, const KernelSource& source);
+    void put_back(const Checkpoint& checkpoint, bool edited);
+    void take_up_scene();
+    void take_in_current_step(const BatchReport& report);
     void measure_current_step();
     void take_in(const BatchReport& report, std::int64_t first_step, std::vector<Sample>& samples);
     void stop_for(const KernelStop& stop, std::int64_t step);
@@ -81,7 +100,6 @@ private:
     double total_mass_ = 0;
     Sample sample_;
     std::optional<Fault> fault_;
-    std::vector<Change> changes_;
 
     double speed_limit_ = 0;
     double degrees_of_freedom_ = 0;

@@ -119,6 +119,7 @@ void NeighbourList::sort_by_cell() {
     state_.launch(sort_particles_.with(count, home_, cell_start_, members_, state_.index, state_.position,
                                        state_.previous, state_.velocity, spare_index_, spare_position_, spare_previous_,
                                        spare_velocity_, anchor));
+    state_.note_sorted();
     std::swap(state_.index, spare_index_);
     std::swap(state_.position, spare_position_);
     std::swap(state_.previous, spare_previous_);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace nanscope {
 namespace {
@@ -98,6 +99,38 @@ void State::download(Particles& particles) const {
     download_field(*this, position, indices, particles.positions, &particles.radii);
     download_field(*this, velocity, indices, particles.velocities, &particles.masses);
     download_field(*this, force, indices, particles.forces, nullptr);
+}
+
+Kernel State::slot_kernel(const std::string& name) const {
+    if (!slot_program_)
+        slot_program_.emplace(queue_.context(), source("slots.cl"));
+    return slot_program_->kernel(name);
+}
+
+ValueType State::field_type() const {
+    const Scalar real{'f', real_size(precision_)};
+    return {real.size == 8 ? "double4" : "float4", 4 * real.size, {{.scalar = real, .count = 4}}};
+}
+
+DeviceArray State::by_index(const std::string& name, const Buffer& from) const {
+    const DeviceArray live{name, field_type(), from};
+    if (!is_sorted_)
+        return copy_of(queue_, live);
+    DeviceArray copy{name, live.type, field("a checkpoint")};
+    launch(slot_kernel("to_index_order").with(count_, index, from, copy.buffer));
+    return copy;
+}
+
+void State::from_index_order(const Buffer& from, const Buffer& to) const {
+    if (is_sorted_)
+        launch(slot_kernel("to_slot_order").with(count_, index, from, to));
+    else
+        queue_.copy(from, to, to.bytes());
+}
+
+void State::unsort() {
+    if (std::exchange(is_sorted_, false))
+        launch(slot_kernel("unsort").with(count_, index));
 }
 
 } // namespace nanscope

@@ -2,6 +2,7 @@
 
 #include "sim/core/setup.h"
 #include "sim/device/reals.h"
+#include "sim/engine/checkpoint.h"
 
 namespace nanscope {
 
@@ -20,6 +21,7 @@ public:
     Buffer per_particle(const std::string& name, std::size_t bytes) const;
     /// Room for a real4 per particle.
     Buffer field(const std::string& name) const { return per_particle(name, 4 * real_size(precision_)); }
+    ValueType field_type() const;
     /// A new buffer that holds these numbers as reals.
     Buffer reals(const std::string& name, const Numbers& values) const;
 
@@ -33,6 +35,14 @@ public:
     /// Fills in positions, velocities, forces, masses and radii, in the order of the indices.
     void download(Particles& particles) const;
 
+    /// A copy of a field in the order of the indices, and the way back.
+    DeviceArray by_index(const std::string& name, const Buffer& field) const;
+    void from_index_order(const Buffer& from, const Buffer& field) const;
+    /// Gives every particle the slot of its index, without moving any values.
+    void unsort();
+    /// Call this once particles have changed slots.
+    void note_sorted() { is_sorted_ = true; }
+
     Buffer world;
     Buffer position;
     Buffer previous; ///< the positions one step ago
@@ -42,7 +52,11 @@ public:
     Buffer index;  ///< which particle is in each slot
 
 private:
+    Kernel slot_kernel(const std::string& name) const;
+
     Queue& queue_;
+    bool is_sorted_ = false;
+    mutable std::optional<Program> slot_program_;
     cl_uint count_;
     Precision precision_;
     Box box_;

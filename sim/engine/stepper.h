@@ -1,10 +1,11 @@
 #pragma once
 
-#include "sim/engine/step_clock.h"
+#include "sim/core/step_clock.h"
 #include "sim/engine/watch.h"
 
 namespace nanscope {
 
+class Tracer;
 class UserLink;
 
 /// A way to take a State through steps under a Watch.
@@ -17,6 +18,13 @@ public:
 
     /// Takes `most` steps, which is within the watch's capacity, or stops at a fault. The first is number `first_step`.
     virtual BatchReport run(const StepClock& clock, std::int64_t first_step, cl_uint most) = 0;
+
+    /// Adds what it needs to go on, beyond the particles.
+    virtual void save(Checkpoint&) const {}
+    /// Takes that up again with the scene's parameters, and gives the particles their slots. Their values come next.
+    virtual void restore(const Checkpoint&, const Scene&) {}
+    /// Where its own kernels are traced.
+    virtual Tracer* tracer() { return nullptr; }
 };
 
 } // namespace nanscope

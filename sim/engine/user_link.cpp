@@ -26,9 +26,9 @@ void UserLink::bind_buffers(Kernel& kernel, unsigned first) const {
         first = kernel.set_from(first, kernels_->buffers()[i], spares_[i], cl_ulong{kernels_->buffers()[i].bytes()});
 }
 
-void UserLink::queue_export(bool everything) {
-    bind_buffers(export_, export_.set_from(0, cl_uint{everything}, state_.count(), state_.position, state_.velocity,
-                                           state_.force, state_.index));
+void UserLink::queue_export(Give give) {
+    bind_buffers(export_, export_.set_from(0, give, state_.count(), state_.position, state_.velocity, state_.force,
+                                           state_.index));
     state_.launch(export_);
 }
 
@@ -40,7 +40,7 @@ void UserLink::queue_import(cl_uint step_in_batch, Take take) {
 }
 
 std::optional<KernelStop> UserLink::start() {
-    queue_export(true);
+    queue_export(Give::CopiesToo);
     queue_measurement();
     watch_.release();
     kernels_->queue_init(watch_.latch);
@@ -53,7 +53,7 @@ std::optional<KernelStop> UserLink::start() {
 
 void UserLink::take_over(const UserLink& older) {
     Queue& queue = state_.queue();
-    queue_export(true);
+    queue_export(Give::CopiesToo);
     kernels_->inherit(*older.kernels_);
     if (forces_only_)
         queue.copy(older.found_forces_, found_forces_, found_forces_.bytes());
@@ -69,7 +69,7 @@ void UserLink::queue_step(cl_uint step_in_batch, const Moment& moment) {
             if (storages[i].holds_state() && !storages[i].type.is_struct() &&
                 storages[i].fields[0].quantity == Quantity::Force)
                 state_.queue().fill(kernels_->buffers()[i], 0);
-        queue_export(false);
+        queue_export(Give::WithoutForces);
     }
     kernels_->queue_step(step_in_batch, moment, watch_.latch);
     queue_import(step_in_batch, forces_only_ ? Take::Forces : Take::State);
@@ -109,6 +109,38 @@ void UserLink::find_bad_elements(Fault& fault) const {
             return;
         }
     }
+}
+
+std::vector<DeviceArray> UserLink::arrays() const {
+    std::vector<DeviceArray> all;
+    for (std::size_t i = 0; const Storage& storage : kernels_->plan().storages) {
+        std::string name = "kernel." + (storage.names.empty() ? "" : storage.names[0]);
+        while (std::ranges::count(all, name, &DeviceArray::name) > 0)
+            name += '\'';
+        all.push_back({name, storage.type, kernels_->buffers()[i++]});
+    }
+    if (forces_only_)
+        all.push_back({"found_force", state_.field_type(), found_forces_});
+    return all;
+}
+
+void UserLink::save(Checkpoint& checkpoint) const {
+    for (const DeviceArray& array : arrays())
+        checkpoint.arrays.push_back(copy_of(state_.queue(), array));
+}
+
+void UserLink::restore(const Checkpoint& checkpoint, bool edited) {
+    const std::vector<Storage>& storages = kernels_->plan().storages;
+    for (std::size_t i = 0; const DeviceArray& array : arrays()) {
+        // The scene, not the checkpoint, has the say on values that are passed behind a pointer.
+        const bool is_parameter = i < storages.size() && !storages[i].values.empty() && !storages[i].written;
+        if (!is_parameter)
+            state_.queue().copy(checkpoint.find(array.name)->buffer, array.buffer, array.buffer.bytes());
+        ++i;
+    }
+    if (edited && !forces_only_)
+        queue_export(Give::State);
+    queue_measurement();
 }
 
 } // namespace nanscope

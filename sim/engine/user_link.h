@@ -19,6 +19,11 @@ public:
     /// Goes on from where an older build of the kernels stands.
     void take_over(const UserLink& older);
 
+    void save(Checkpoint& checkpoint) const;
+    /// Call this once the particles have been restored; with `edited` they overrule the checkpoint's buffers.
+    /// It ends by queueing a measurement.
+    void restore(const Checkpoint& checkpoint, bool edited);
+
     /// Queues the kernels for one step of the batch, and the taking in of their results.
     void queue_step(cl_uint step_in_batch, const Moment& moment);
     /// Queues the watch of the buffers as they are, as step 0 of a batch.
@@ -32,7 +37,10 @@ public:
 private:
     enum class Take : cl_uint { Nothing, State, Forces };
 
-    void queue_export(bool everything);
+    enum class Give : cl_uint { WithoutForces, State, CopiesToo };
+
+    std::vector<DeviceArray> arrays() const;
+    void queue_export(Give give);
     void queue_import(cl_uint step_in_batch, Take take);
     void bind_buffers(Kernel& kernel, unsigned first) const;
 

@@ -14,6 +14,7 @@ BatchReport UserStepper::run(const StepClock& clock, std::int64_t first_step, cl
     for (cl_uint step = 0; step < most; ++step) {
         link_->queue_step(step, {first_step + step, clock.time_at(first_step + step - 1)});
         watch_.queue_step(step);
+        watch_.show_observers(step, first_step + step);
     }
     BatchReport report = watch_.collect(most);
     if (report.halted_midway || report.has_fault())

@@ -26,14 +26,16 @@ Program build_physics(const State& state, const Scene& scene, const std::string&
 
 } // namespace
 
-VerletStepper::VerletStepper(State& state, Watch& watch, const std::unique_ptr<UserLink>& link, const Scene& scene)
-    : state_(state), watch_(watch), link_(link), pair_model_(pair_model_of(scene)),
-      watches_itself_(scene.text("build_options").empty()) {
+VerletStepper::VerletStepper(State& state, Watch& watch, const std::unique_ptr<UserLink>& link, const Setup& setup)
+    : state_(state), watch_(watch), link_(link), pair_model_(pair_model_of(setup.scene)),
+      watches_itself_(setup.scene.text("build_options").empty() && !setup.tracing) {
     std::string definitions =
         fmt::format("#define NS_WATCH_HERE {:d}\n#define NS_USER_FORCE {:d}\n", watches_itself_, link != nullptr);
     if (pair_model_)
         definitions += fmt::format("#define NS_PAIR_FORCE {}\n", pair_model_->kernel_function);
-    const Program program = build_physics(state, scene, definitions);
+    if (setup.tracing && !link)
+        traced_ = std::make_unique<TracedPhysics>(state, setup, state.source("verlet.cl", definitions));
+    const Program program = traced_ ? traced_->program() : build_physics(state, setup.scene, definitions);
     move_ = program.kernel("move");
     move_back_ = program.kernel("move_back");
     settle_ = program.kernel("settle");
@@ -41,17 +43,46 @@ VerletStepper::VerletStepper(State& state, Watch& watch, const std::unique_ptr<U
         before_move_ = state.per_particle("the state before a move", 8 * real_size(state.precision()));
 }
 
-BatchReport VerletStepper::adopt(const Scene& scene) {
-    if (pair_model_) {
-        coefficients_ = state_.reals("pair coefficients", pair_model_->coefficients(scene));
-        const double cutoff = scene.number(pair_model_->cutoff_key());
-        if (!neighbours_ || neighbours_->cutoff() != cutoff) {
-            neighbours_.reset();
-            neighbours_ = std::make_unique<NeighbourList>(state_, cutoff);
-            neighbours_->rebuild();
-            list_age_ = 0;
-        }
+bool VerletStepper::take_up_pair_force(const Scene& scene) {
+    if (!pair_model_)
+        return false;
+    coefficients_ = state_.reals("pair coefficients", pair_model_->coefficients(scene));
+    const double cutoff = scene.number(pair_model_->cutoff_key());
+    if (neighbours_ && neighbours_->cutoff() == cutoff)
+        return false;
+    neighbours_.reset();
+    neighbours_ = std::make_unique<NeighbourList>(state_, cutoff);
+    list_age_ = 0;
+    return true;
+}
+
+void VerletStepper::save(Checkpoint& checkpoint) const {
+    if (neighbours_)
+        checkpoint.arrays.push_back(state_.by_index("anchor", neighbours_->anchor));
+}
+
+void VerletStepper::restore(const Checkpoint& checkpoint, const Scene& scene) {
+    take_up_pair_force(scene);
+    if (neighbours_) {
+        // Slots and lists depend on the anchors and the indices alone, so these give back the very same ones.
+        const DeviceArray* anchor = checkpoint.find("anchor");
+        state_.unsort();
+        state_.from_index_order((anchor ? anchor : checkpoint.find("position"))->buffer, state_.position);
+        neighbours_->rebuild();
+        list_age_ = 0;
     }
+    bind_arguments();
+}
+
+void VerletStepper::launch(Kernel& kernel) {
+    if (traced_)
+        traced_->arm(kernel, queued_step_);
+    state_.launch(kernel);
+}
+
+BatchReport VerletStepper::adopt(const Scene& scene) {
+    if (take_up_pair_force(scene))
+        neighbours_->rebuild();
     bind_arguments();
     queue_settle(0, false);
     return watch_.collect(1);
@@ -76,7 +107,7 @@ void VerletStepper::bind_arguments() {
 }
 
 void VerletStepper::queue_settle(cl_uint step, bool stepping) {
-    state_.launch(settle_.with(step, cl_uint{stepping}));
+    launch(settle_.with(step, cl_uint{stepping}));
     if (!watches_itself_)
         watch_.queue_step(step);
 }
@@ -95,11 +126,13 @@ BatchReport VerletStepper::run(const StepClock& clock, std::int64_t first_step, 
     while (total.steps.size() < most && !total.has_fault()) {
         const cl_uint steps = std::min(most - static_cast<cl_uint>(total.steps.size()), steps_worth_queueing());
         for (cl_uint step = 0; step < steps; ++step) {
+            queued_step_ = first_step + std::ssize(total.steps) + step;
             if ((neighbours_ || link_) && !(moved && step == 0))
-                state_.launch(move_.with(step));
-            if (const std::int64_t number = first_step + std::ssize(total.steps) + step; link_)
-                link_->queue_step(step, {number, clock.time_at(number)});
+                launch(move_.with(step));
+            if (link_)
+                link_->queue_step(step, {queued_step_, clock.time_at(queued_step_)});
             queue_settle(step, true);
+            watch_.show_observers(step, queued_step_);
         }
         const BatchReport report = watch_.collect(steps);
         total.steps.insert(total.steps.end(), report.steps.begin(), report.steps.end());

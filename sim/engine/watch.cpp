@@ -120,4 +120,9 @@ void Watch::queue_frame(const Buffer& frame, bool highlight_marked) {
                                     state_.previous, state_.velocity, marks_, state_.index, frame));
 }
 
+void Watch::show_observers(cl_uint step_in_batch, std::int64_t step) const {
+    for (StepObserver* observer : observers)
+        observer->queue(state_, latch, step_in_batch, step);
+}
+
 } // namespace nanscope

@@ -2,6 +2,7 @@
 
 #include "sim/core/fault.h"
 #include "sim/engine/state.h"
+#include "sim/engine/step_observer.h"
 
 namespace nanscope {
 
@@ -43,6 +44,8 @@ public:
 
     /// Queues the test of one step of the batch, for physics that does not test what it writes.
     void queue_step(cl_uint step);
+    /// Lets the observers see a step that has just been queued.
+    void show_observers(cl_uint step_in_batch, std::int64_t step) const;
     /// Waits for a batch of this many steps, and readies the latch for the next.
     BatchReport collect(cl_uint steps);
 
@@ -59,6 +62,7 @@ public:
     Buffer latch;
     Buffer fault_counts;
     Buffer ring;
+    std::vector<StepObserver*> observers;
 
 private:
     std::vector<Offender> find_marked(cl_uint faults, const std::vector<std::int64_t>& ids);

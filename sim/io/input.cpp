@@ -57,7 +57,8 @@ Scene scene_from_file(const Schema& schema, const std::string& path) {
                                      "'nanscope scenes' lists the scenes",
                                      in_quotes(path), nearest_word(path, builtin_scene_names())));
     open_input(path);
-    throw InputError("this is not a scene (.toml), a kernel (.cl) or a particle file (.xyz, .extxyz)", {path});
+    throw InputError(
+        "this is not a scene (.toml), a kernel (.cl), a particle file (.xyz, .extxyz) or a saved run (.nsrun)", {path});
 }
 
 } // namespace

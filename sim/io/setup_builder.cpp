@@ -1,5 +1,6 @@
 #include "sim/io/setup_builder.h"
 
+#include "sim/core/close_pairs.h"
 #include "sim/core/layouts.h"
 #include "sim/core/text.h"
 #include "sim/io/box_choice.h"
@@ -186,6 +187,8 @@ Setup build_setup(const Scene& scene, const Admission& admit) {
     resize(setup.particles, count);
     fill_groups(setup, groups);
     setup.particles.sort_by_id();
+    if (scene.flag("separate_overlaps"))
+        push_apart(setup.particles.positions, setup.particles.radii, setup.box);
     if (const auto twin = std::ranges::adjacent_find(setup.particles.ids); twin != setup.particles.ids.end())
         throw InputError(fmt::format("two particles have the id {}: the ids in a file must differ from each other "
                                      "and from those of the groups before it",

@@ -5,21 +5,23 @@
 namespace nanscope {
 namespace {
 
-PairTerm unshifted(const Scene& scene, long double distance) {
-    const long double epsilon = scene.number("lennard_jones.epsilon");
-    const long double attraction = std::pow(scene.number("lennard_jones.sigma") / distance, 6);
-    return {.energy = 4 * epsilon * attraction * (attraction - 1),
-            .force_over_distance = 24 * epsilon * attraction * (2 * attraction - 1) / (distance * distance)};
+PairFormula formula(const Scene& scene, long double shift) {
+    return [epsilon = scene.number("lennard_jones.epsilon"), sigma = scene.number("lennard_jones.sigma"),
+            shift](long double distance) {
+        const long double square = sigma / distance * (sigma / distance);
+        const long double attraction = square * square * square;
+        return PairTerm{.energy = 4 * epsilon * attraction * (attraction - 1) - shift,
+                        .force_over_distance =
+                            24 * epsilon * attraction * (2 * attraction - 1) / (distance * distance)};
+    };
 }
 
 long double energy_shift(const Scene& scene) {
-    return scene.flag("lennard_jones.shift") ? unshifted(scene, scene.number("lennard_jones.cutoff")).energy : 0;
+    return scene.flag("lennard_jones.shift") ? formula(scene, 0)(scene.number("lennard_jones.cutoff")).energy : 0;
 }
 
-PairTerm reference(const Scene& scene, long double distance) {
-    PairTerm term = unshifted(scene, distance);
-    term.energy -= energy_shift(scene);
-    return term;
+PairFormula reference(const Scene& scene) {
+    return formula(scene, energy_shift(scene));
 }
 
 Numbers coefficients(const Scene& scene) {

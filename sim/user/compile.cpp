@@ -8,7 +8,9 @@
 
 #include <fmt/core.h>
 
+#include <iomanip>
 #include <regex>
+#include <sstream>
 
 namespace nanscope {
 namespace {
@@ -25,11 +27,28 @@ std::vector<Diagnostic> errors_in(const std::string& log) {
     return errors;
 }
 
+/// NVIDIA's compiler ignores #line, and counts the lines of the whole text under a name of its own.
+Location in_users_terms(const Location& reported, const std::string& text) {
+    Location place;
+    std::istringstream lines(text);
+    std::string line;
+    for (int number = 1; std::getline(lines, line); ++number) {
+        std::istringstream words(line);
+        Location marked;
+        std::string directive;
+        const bool is_marker = words >> directive >> marked.line >> std::quoted(marked.file) && directive == "#line";
+        if (is_marker && marked.file == reported.file)
+            return reported;
+        if (number < reported.line)
+            place = is_marker ? marked : Location{place.file, place.line + 1};
+    }
+    return place.file.empty() ? reported : place;
+}
+
 Texts guard_caveats(const Scene& scene, const Rewriting& rewriting) {
     Texts caveats;
     const std::string options = scene.text("build_options");
-    if (std::regex_search(options,
-                          std::regex("-cl-(fast-relaxed-math|unsafe-math|finite-math|mad-enable|no-signed-zeros)")))
+    if (without_relaxed_math(options) != options)
         caveats.emplace_back("under relaxed math the guards may change how the compiler rounds, so results may differ "
                              "from those of --unguarded");
     if (!rewriting.unchecked.empty())
@@ -39,27 +58,29 @@ Texts guard_caveats(const Scene& scene, const Rewriting& rewriting) {
     return caveats;
 }
 
-CompiledKernels compile_text(Queue& queue, const Scene& scene, const KernelSource& source, const std::string& text) {
+CompiledKernels compile_text(Queue& queue, const Scene& scene, const KernelSource& source, const std::string& text,
+                             std::optional<std::size_t> tracing) {
     const std::string options = scene.text("build_options");
     const std::string& file = source.files[0].name;
-    const bool guards_wanted = scene.flag("kernel.guards");
+    const bool guards_wanted = scene.flag("kernel.guards") || tracing;
     const auto as_written = [&] { return Program(queue.context(), text, options); };
 
     if (!has_rewriter()) {
         const std::string missing = fmt::format(
             "guards need the helper program {}, which is built where Clang 15 is installed", rewriter_path());
-        if (guards_wanted && !source.trusted)
+        if (tracing || (guards_wanted && !source.trusted))
             throw MachineError(missing + "; --unguarded runs the kernel without them");
         return {as_written(), driver_signatures(queue, text, options, file), std::nullopt,
                 guards_wanted ? Texts{"running unguarded: " + missing} : Texts()};
     }
 
-    Rewriting rewriting = rewrite(device_macros(queue, text, options) + text, options);
+    Rewriting rewriting = rewrite(device_macros(queue, text, options) + text, options, tracing);
+    const std::string probes = tracing ? builtin_source("trace.h") + builtin_source("shadow.h") : "";
     if (!guards_wanted)
         return {as_written(), rewriting.kernels ? *rewriting.kernels : driver_signatures(queue, text, options, file)};
     try {
         if (!rewriting.refusal)
-            return {Program(queue.context(), builtin_source("guard.h") + rewriting.guarded, options + " -w"),
+            return {Program(queue.context(), builtin_source("guard.h") + probes + rewriting.guarded, options + " -w"),
                     rewriting.kernels.value(), rewriting.map, guard_caveats(scene, rewriting)};
     } catch (const BuildError& error) {
         const std::vector<Diagnostic> errors = errors_in(error.what());
@@ -74,12 +95,13 @@ CompiledKernels compile_text(Queue& queue, const Scene& scene, const KernelSourc
 
 } // namespace
 
-CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSource& source) {
+CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSource& source,
+                                std::optional<std::size_t> tracing) {
     const bool promote = scene.precision() == Precision::Double;
     const std::string text = (scene.flag("fma") ? "" : "#pragma OPENCL FP_CONTRACT OFF\n") +
                              (promote ? promoted_to_double(source.text) : source.text);
     try {
-        CompiledKernels compiled = compile_text(queue, scene, source, text);
+        CompiledKernels compiled = compile_text(queue, scene, source, text, tracing);
         if (compiled.kernels.empty())
             throw InputError("there is no kernel in this file: a kernel is declared as in __kernel void step(...)",
                              {source.files[0].name});
@@ -92,7 +114,9 @@ CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSo
                                            "a float's bits may not expect");
         return compiled;
     } catch (const BuildError& error) {
-        const std::vector<Diagnostic> errors = errors_in(error.what());
+        std::vector<Diagnostic> errors = errors_in(error.what());
+        for (Diagnostic& diagnostic : errors)
+            diagnostic.where = in_users_terms(diagnostic.where, text);
         if (!errors.empty())
             throw CompileError(errors);
         const bool has_options = !scene.text("build_options").empty();
@@ -100,6 +124,12 @@ CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSo
             fmt::format("the compiler refuses this{}: {}", has_options ? ", or its build_options" : "", error.what()),
             {source.files[0].name});
     }
+}
+
+std::string without_relaxed_math(const std::string& options) {
+    static const std::regex relaxed(
+        R"(-cl-(fast-relaxed-math|unsafe-math\S*|finite-math\S*|mad-enable|no-signed-zeros|denorms-are-zero))");
+    return std::regex_replace(options, relaxed, "");
 }
 
 } // namespace nanscope

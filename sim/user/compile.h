@@ -15,6 +15,9 @@ struct CompiledKernels {
 };
 
 /// Builds a user's source with the scene's precision, options and guards. A CompileError has the compiler's words.
-CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSource& source);
+CompiledKernels compile_kernels(Queue& queue, const Scene& scene, const KernelSource& source,
+                                std::optional<std::size_t> tracing);
+
+std::string without_relaxed_math(const std::string& options);
 
 } // namespace nanscope

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 namespace nanscope {
@@ -59,6 +60,21 @@ Json ask_helper(const std::string& input, Texts arguments) {
     return Json::parse(out.get(), nullptr, false);
 }
 
+/// A diagnosis builds the same text many times over.
+Json ask_helper_once(const std::string& input, const Texts& arguments) {
+    static std::mutex mutex;
+    static std::map<std::pair<Texts, std::string>, Json> answers;
+    const std::lock_guard lock(mutex);
+    if (const auto known = answers.find({arguments, input}); known != answers.end())
+        return known->second;
+    Json answer = ask_helper(input, arguments);
+    if (answers.size() >= 16)
+        answers.clear();
+    if (answer.is_object())
+        answers[{arguments, input}] = answer;
+    return answer;
+}
+
 Location location_of(const Json& place) {
     return {place.at("file"), place.at("line")};
 }
@@ -103,8 +119,12 @@ bool has_rewriter() {
     return access(rewriter_path().c_str(), X_OK) == 0;
 }
 
-Rewriting rewrite(const std::string& source, const std::string& build_options) {
-    const Json answer = ask_helper(source, reading_options(build_options));
+Rewriting rewrite(const std::string& source, const std::string& build_options, std::optional<std::size_t> tracing) {
+    Texts arguments = reading_options(build_options);
+    if (tracing)
+        arguments.insert(arguments.begin(),
+                         tracing == trace_everything ? "--trace" : "--trace=" + std::to_string(*tracing));
+    const Json answer = ask_helper_once(source, arguments);
     if (!answer.is_object())
         return {.refusal = Diagnostic{.message = rewriter_path() + " ended without an answer"}};
     Rewriting result;
@@ -118,7 +138,12 @@ Rewriting rewrite(const std::string& source, const std::string& build_options) {
     std::ranges::transform(answer.at("sites"), std::back_inserter(result.map.sites), location_of);
     std::ranges::transform(answer.at("unchecked"), std::back_inserter(result.unchecked), location_of);
     for (const Json& region : answer.at("regions"))
-        result.map.regions.push_back({region.at("name"), region.at("element_size"), region.at("length")});
+        result.map.regions.push_back(
+            {region.at("name"), region.at("element_size"), region.at("length"), region.at("is_local")});
+    for (const Json& site : answer.at("trace_sites"))
+        result.map.trace_sites.push_back({location_of(site.at("place")), site.at("operation"), site.at("expression"),
+                                          site.at("offset"), site.at("operand_is_vector"), site.at("result_is_vector"),
+                                          site.at("is_double")});
     return result;
 }
 

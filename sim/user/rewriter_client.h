@@ -17,6 +17,6 @@ struct Rewriting {
 std::string rewriter_path();
 bool has_rewriter();
 
-Rewriting rewrite(const std::string& source, const std::string& build_options);
+Rewriting rewrite(const std::string& source, const std::string& build_options, std::optional<std::size_t> tracing);
 
 } // namespace nanscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/core/array.h"
+#include "sim/core/trace.h"
 
 namespace nanscope {
 
@@ -35,9 +36,11 @@ struct GuardMap {
         std::string name;
         std::int64_t element_size = 1;
         std::int64_t length = -1; ///< -1 for a kernel's argument
+        bool is_local = false;
     };
     std::vector<Location> sites;
     std::vector<Region> regions;
+    std::vector<TraceSite> trace_sites;
 };
 
 } // namespace nanscope

@@ -30,7 +30,7 @@ RunFacts UserKernels::facts_of(const Setup& setup) {
 }
 
 UserKernels::UserKernels(Queue& queue, Setup& setup, RunFacts facts)
-    : queue_(queue), facts_(facts), compiled_(compile_kernels(queue, setup.scene, setup.kernel.value())),
+    : queue_(queue), facts_(facts), compiled_(compile_kernels(queue, setup.scene, setup.kernel.value(), setup.tracing)),
       plan_(make_plan(setup, queue.device(), compiled_.kernels)),
       log_(queue, compiled_.guards ? most_work_items(plan_) : 0),
       budget_(setup.scene.integer("kernel.max_iterations")) {
@@ -46,6 +46,9 @@ UserKernels::UserKernels(Queue& queue, Setup& setup, RunFacts facts)
             info.buffers.push_back(storage.names[0]);
     for (const Launch& launch : plan_.launches)
         kernels_.push_back(compiled_.program.kernel(launch.kernel.name));
+    if (setup.tracing)
+        tracer_ = std::make_unique<Tracer>(queue, compiled_.guards.value(), most_work_items(plan_), &plan_,
+                                           setup.first_orders);
     allocate(setup.scene);
     adopt(setup.scene);
 }
@@ -142,6 +145,8 @@ void UserKernels::queue_launches(std::size_t first, std::size_t end, cl_uint ste
             for (const cl_ulong size : sizes)
                 kernel.set(index++, size);
         }
+        if (tracer_)
+            tracer_->arm(kernel, index, moment.step, number);
         queue_.launch(kernel, launch.size);
         for (const auto& [current, next] : launch.swaps)
             std::swap(buffers_[current], buffers_[next]);

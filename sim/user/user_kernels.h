@@ -3,6 +3,7 @@
 #include "sim/user/compile.h"
 #include "sim/user/guard_log.h"
 #include "sim/user/supplies.h"
+#include "sim/user/tracer.h"
 
 namespace nanscope {
 
@@ -19,6 +20,9 @@ public:
     /// By storage. Swapping moves buffers between the entries.
     const std::vector<Buffer>& buffers() const { return buffers_; }
     const Buffer& guard_log() const { return log_.buffer(); }
+
+    /// Null unless the setup asks for tracing.
+    Tracer* tracer() const { return tracer_.get(); }
 
     /// Takes up the scene's values. An InputError leaves the old ones.
     void adopt(const Scene& scene);
@@ -46,6 +50,7 @@ private:
     CompiledKernels compiled_;
     Plan plan_;
     GuardLog log_;
+    std::unique_ptr<Tracer> tracer_;
     cl_long budget_;
     std::vector<Kernel> kernels_;
     std::vector<Buffer> buffers_;

@@ -13,12 +13,6 @@ namespace {
 
 constexpr const char* unknown_range = "NSG_UNKNOWN";
 
-/// The number of elements that vload3, vstorea_half4_rte and their kin move.
-int vector_width(const std::string& name) {
-    const std::size_t digits = name.find_first_of("123456789");
-    return digits == std::string::npos ? 1 : std::stoi(name.substr(digits));
-}
-
 } // namespace
 
 bool GuardWriter::is_tracked(const VarDecl* variable) const {
@@ -35,9 +29,8 @@ std::string GuardWriter::type_name(QualType type) const {
     return type.getUnqualifiedType().getAsString(unit_.context().getPrintingPolicy());
 }
 
-std::string GuardWriter::range_of(const Expr* pointer) {
+std::string GuardWriter::range_of(const Origin& origin) {
     const ASTContext& context = unit_.context();
-    const Origin origin = origin_of(pointer);
     if (is_tracked(origin.pointer))
         return companion(origin.pointer);
     if (origin.object && !origin.object->getType()->isIncompleteType()) {
@@ -46,7 +39,8 @@ std::string GuardWriter::range_of(const Expr* pointer) {
         const std::int64_t element = std::max<std::int64_t>(
             1, context.getTypeSizeInChars(context.getBaseElementType(origin.object->getType())).getQuantity());
         return fmt::format("nsg_range_of((ulong)&{}, {}, {})", name, bytes,
-                           region(origin.object, {name, element, bytes / element}));
+                           region(origin.object, {name, element, bytes / element,
+                                                  origin.object->getType().getAddressSpace() == LangAS::opencl_local}));
     }
     if (origin.choice && !origin.choice->getCond()->HasSideEffects(context))
         return fmt::format("(({}) ? {} : {})", text(origin.choice->getCond()), range_of(origin.choice->getTrueExpr()),

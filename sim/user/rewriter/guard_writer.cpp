@@ -11,11 +11,6 @@ using namespace clang;
 
 namespace {
 
-bool synchronises(const Stmt& statement) {
-    const std::string name = callee_name(statement);
-    return name == "barrier" || name == "wait_group_events" || name.find("work_group") != std::string::npos;
-}
-
 /// The outermost parts of a statement that have text of their own.
 void collect_parts(const Unit& unit, const Stmt& statement, std::vector<std::pair<Span, const Stmt*>>& parts) {
     const auto* list = dyn_cast<InitListExpr>(&statement);
@@ -71,7 +66,7 @@ std::string GuardWriter::parameters(const FunctionDecl& function, bool as_kernel
     for (const ParmVarDecl* parameter : function.getDefinition()->parameters())
         if (parameter->getType()->isPointerType())
             written += as_kernel ? ", ulong " + companion(parameter) + "_bytes" : ", nsg_range " + companion(parameter);
-    return written + ")";
+    return written + (as_kernel && is_tracing() ? ", NST_KERNEL_PARAMETERS)" : ")");
 }
 
 std::string GuardWriter::kernel_prologue(const FunctionDecl& kernel) {
@@ -117,7 +112,9 @@ std::string GuardWriter::body(const FunctionDecl& function, bool as_kernel) {
                 pointer_initialisers_[variable->getInit()] = variable;
         }
     });
+    begin_function(function);
     const std::string inside = text(function.getBody());
+    prologue += added_prologue(as_kernel);
     // The user's pragmas must stay first in the block.
     std::size_t start = 1;
     while (inside.compare(start, 8, "\n#pragma") == 0)
@@ -129,8 +126,9 @@ std::string GuardWriter::body(const FunctionDecl& function, bool as_kernel) {
 std::string GuardWriter::text(const Stmt* statement) {
     if (!statement)
         return {};
+    const std::optional<std::string> traced = traced_text(*statement);
     if (const auto* expression = dyn_cast<Expr>(statement)) {
-        const std::optional<std::string> guarded = expression_text(*expression);
+        const std::optional<std::string> guarded = traced ? traced : expression_text(*expression);
         std::string value = guarded ? *guarded : spliced(*statement);
         const auto initialised = pointer_initialisers_.find(statement);
         if (initialised == pointer_initialisers_.end())
@@ -138,6 +136,8 @@ std::string GuardWriter::text(const Stmt* statement) {
         return fmt::format("({} = {}, ({})({}))", companion(initialised->second), range_of(expression),
                            type_name(expression->getType()), value);
     }
+    if (traced)
+        return *traced;
     if (const auto* attributed = dyn_cast<AttributedStmt>(statement))
         return text(attributed->getSubStmt());
     if (is_loop(*statement))
@@ -175,14 +175,14 @@ std::string GuardWriter::loop_text(const Stmt& loop) {
     const std::optional<CountedLoop> counted = CountedLoop::recognise(unit_, uses_, loop);
     const auto* once = dyn_cast<DoStmt>(&loop);
     if ((counted && counted->is_tiny()) || (once && constant_value(unit_, once->getCond()) == 0))
-        return unit_.unroll_hint(loop) + spliced(loop);
+        return (is_tracing() ? "" : unit_.unroll_hint(loop)) + spliced(loop);
 
     // The work-items of a group must leave a loop with a barrier together, so such loops have a count of their own.
     const bool in_step = any_reached(unit_, &loop, synchronises);
     const std::size_t number = site(loop);
     const std::string tick =
         fmt::format("{0}(nsg, {1}, nsg_entry_{1})", in_step ? "nsg_group_tick" : "nsg_tick", number);
-    const bool twinned = counted && !in_step && counted->is_simple();
+    const bool twinned = counted && !in_step && !is_tracing() && counted->is_simple();
     return fmt::format("{{ const long nsg_entry_{} = nsg->{}; {} }}", number, in_step ? "group_fuel" : "fuel",
                        twinned ? twinned_loop(cast<ForStmt>(loop), *counted, tick) : ticking_loop(loop, tick));
 }

@@ -13,6 +13,7 @@ struct Region {
     std::string name;
     std::int64_t element_size = 1;
     std::int64_t length = -1; ///< -1 for a kernel's argument, whose length the host knows
+    bool is_local = false;
 };
 
 /// A source with the checks of kernels/guard.h woven in. The checks report sites and regions by their number here.
@@ -29,9 +30,17 @@ class GuardWriter {
 public:
     GuardWriter(const Unit& unit, const PointerUses& uses) : unit_(unit), uses_(uses) {}
 
+    virtual ~GuardWriter() = default;
+
     Guarded write();
 
-private:
+protected:
+    /// What a tracer adds: the text of a statement or expression in place of the usual, and so on.
+    virtual std::optional<std::string> traced_text(const clang::Stmt&) { return std::nullopt; }
+    virtual void begin_function(const clang::FunctionDecl&) {}
+    virtual std::string added_prologue(bool /*as_kernel*/) { return {}; }
+    virtual bool is_tracing() const { return false; }
+
     /// The checks taken out of the loop being written, to be made once before it.
     struct Hoisting {
         const CountedLoop& loop;
@@ -60,7 +69,8 @@ private:
 
     bool is_tracked(const clang::VarDecl* variable) const;
     std::string companion(const clang::VarDecl* pointer);
-    std::string range_of(const clang::Expr* pointer);
+    std::string range_of(const clang::Expr* pointer) { return range_of(origin_of(pointer)); }
+    std::string range_of(const Origin& origin);
     std::string type_name(clang::QualType type) const;
     std::size_t site(const clang::Stmt& statement);
     std::size_t region(const void* key, Region description);

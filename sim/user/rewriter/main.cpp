@@ -1,7 +1,8 @@
 // Reads OpenCL C on standard input, with compiler options as its arguments. Writes one JSON object: the kernels'
-// signatures and the source with guards, or a refusal.
+// signatures and the source with guards, or a refusal. A first argument --trace, or --trace=OFFSET, adds probes.
 #include "sim/user/rewriter/guard_writer.h"
 #include "sim/user/rewriter/signatures.h"
+#include "sim/user/rewriter/trace_writer.h"
 
 #include <iostream>
 #include <iterator>
@@ -18,15 +19,43 @@ json::Array describe_places(const std::vector<Place>& places) {
     return list;
 }
 
-void rewrite(const std::string& source, const std::vector<std::string>& options, json::Object& answer) {
+json::Array describe_sites(const std::vector<TraceSite>& sites) {
+    json::Array list;
+    for (const TraceSite& site : sites) {
+        json::Array operands;
+        for (const bool is_vector : site.operand_is_vector)
+            operands.push_back(is_vector);
+        list.push_back(json::Object{
+            {"place", describe_place(site.place)},
+            {"operation", site.operation},
+            {"expression", json::isUTF8(site.expression) ? site.expression : json::fixUTF8(site.expression)},
+            {"offset", static_cast<std::int64_t>(site.offset)},
+            {"operand_is_vector", std::move(operands)},
+            {"result_is_vector", site.result_is_vector},
+            {"is_double", site.is_double}});
+    }
+    return list;
+}
+
+void rewrite(const std::string& source, std::vector<std::string> options, json::Object& answer) {
+    const std::string tracing = !options.empty() && options[0].starts_with("--trace") ? options[0] : "";
+    std::erase(options, tracing);
     const Unit unit(source, options);
     const PointerUses uses(unit);
     answer["kernels"] = describe_kernels(unit, uses);
-    const Guarded guarded = GuardWriter(unit, uses).write();
+    const std::size_t equals = tracing.find('=');
+    TraceWriter tracer(unit, uses,
+                       equals == std::string::npos ? std::nullopt
+                                                   : std::optional(std::stoull(tracing.substr(equals + 1))));
+    Guarded guarded = tracing.empty() ? GuardWriter(unit, uses).write() : tracer.write();
+    guarded.text.insert(0, tracer.definitions());
+    answer["trace_sites"] = describe_sites(tracer.sites());
     json::Array regions;
     for (const Region& region : guarded.regions)
-        regions.push_back(
-            json::Object{{"name", region.name}, {"element_size", region.element_size}, {"length", region.length}});
+        regions.push_back(json::Object{{"name", region.name},
+                                       {"element_size", region.element_size},
+                                       {"length", region.length},
+                                       {"is_local", region.is_local}});
     answer["guarded"] = json::isUTF8(guarded.text) ? guarded.text : json::fixUTF8(guarded.text);
     answer["sites"] = describe_places(guarded.sites);
     answer["regions"] = std::move(regions);

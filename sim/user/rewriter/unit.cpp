@@ -246,4 +246,14 @@ std::optional<std::int64_t> constant_value(const Unit& unit, const Expr* express
     return result.Val.getInt().getExtValue();
 }
 
+bool synchronises(const Stmt& statement) {
+    const std::string name = callee_name(statement);
+    return name == "barrier" || name == "wait_group_events" || name.find("work_group") != std::string::npos;
+}
+
+int vector_width(const std::string& name) {
+    const std::size_t digits = name.find_first_of("123456789");
+    return digits == std::string::npos ? 1 : std::stoi(name.substr(digits));
+}
+
 } // namespace nanscope::rewriter

@@ -89,4 +89,9 @@ bool is_kernel(const clang::FunctionDecl& function);
 const clang::VarDecl* variable_named(const clang::Expr* expression);
 std::optional<std::int64_t> constant_value(const Unit& unit, const clang::Expr* expression);
 
+/// Whether a statement is a call that the whole work-group makes together.
+bool synchronises(const clang::Stmt& statement);
+/// The number of elements that vload3, vstorea_half4_rte and their kin move.
+int vector_width(const std::string& name);
+
 } // namespace nanscope::rewriter

@@ -71,7 +71,6 @@ TEST(Determinism, AChangeAtStepZeroEqualsStartingWithIt) {
     changed->change({"lennard_jones.epsilon", 1.5});
     const auto started = test::start("liquid", {"particles.0.count=500", "lennard_jones.epsilon=1.5"});
     EXPECT_TRUE(changed->advance(50) == started->advance(50));
-    EXPECT_EQ(changed->changes().size(), 1U);
 }
 
 TEST(Determinism, ARefusedChangeLeavesTheRunAsItWas) {

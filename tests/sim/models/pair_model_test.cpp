@@ -20,7 +20,7 @@ TEST(PairModels, ForceIsTheGradientOfTheEnergyOnHostAndDevice) {
             const auto engine = test::start(fmt::format(
                 "precision = \"double\"\n[[particles]]\npositions = [[0, 0, 0], [{}, 0, 0]]\n{}", distance, table));
             const auto reference = [&](long double r) {
-                return pair_model_of(engine->scene())->reference(engine->scene(), r);
+                return pair_model_of(engine->scene())->reference(engine->scene())(r);
             };
             const auto force =
                 static_cast<double>((reference(distance - 1e-6L).energy - reference(distance + 1e-6L).energy) / 2e-6L);

@@ -1,0 +1,108 @@
+#include "app/cli/explanation_report.h"
+
+#include "sim/core/text.h"
+#include "sim/io/scene_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace nanscope {
+
+namespace {
+
+Json sightings_json(const std::vector<Sighting>& sightings) {
+    Json list = Json::array();
+    for (const Sighting& seen : sightings) {
+        Json operands = Json::array();
+        const auto lanes = [](const Numbers& numbers) {
+            return numbers.size() == 1 ? json_number(numbers[0]) : json_value(numbers);
+        };
+        for (const Numbers& operand : seen.operands)
+            operands.push_back(lanes(operand));
+        list.push_back({{"step", seen.step},
+                        {"kernel", seen.kernel},
+                        {"file", seen.site.where.file},
+                        {"line", seen.site.where.line},
+                        {"expression", seen.site.expression},
+                        {"operands", operands},
+                        {"result", lanes(seen.result)},
+                        {"note", event_text(seen)}});
+    }
+    return list;
+}
+
+Json cause_json(const Cause& cause) {
+    Json json = {{"class", name_of(cause.kind)}, {"step", cause.step}, {"particles", cause.particles}};
+    if (!cause.where.file.empty())
+        json["file"] = cause.where.file;
+    if (!cause.where.file.empty() && cause.where.line > 0)
+        json["line"] = cause.where.line;
+    if (!cause.expression.empty())
+        json.update({{"expression", cause.expression}, {"operands", json_value(cause.operands)}});
+    json.update({{"summary", cause.summary}, {"advice", cause.advice}});
+    if (cause.stable_dt)
+        json["stable_dt"] = *cause.stable_dt;
+    if (cause.remedy)
+        json["remedy"] = cause.remedy->setting.key + '=' + toml_text(cause.remedy->setting.value);
+    json.update({{"chain", sightings_json(cause.chain)}, {"values", sightings_json(cause.values)}});
+    return json;
+}
+
+std::string sightings_text(const std::string& title, const std::vector<Sighting>& sightings) {
+    constexpr std::size_t most_rows = 30;
+    std::string text = sightings.empty() ? "" : '\n' + title + '\n';
+    for (const Sighting& seen : std::span(sightings).last(std::min(most_rows, sightings.size()))) {
+        const std::string note = event_text(seen);
+        text += fmt::format("  step {}  {:<16} {:<36}  {}{}\n", seen.step,
+                            fmt::format("{}:{}", seen.kernel, seen.site.where.line), in_quotes(seen.site.expression),
+                            values_text(seen), note.empty() ? "" : "  (" + note + ')');
+    }
+    return text;
+}
+
+} // namespace
+
+Json explanation_json(const Explanation& explanation) {
+    Json json = Json::object();
+    if (explanation.cause)
+        json["cause"] = cause_json(*explanation.cause);
+    json["experiments"] = Json::array();
+    for (const Experiment& experiment : explanation.experiments) {
+        Json settings = Json::object();
+        for (const auto& [key, value] : experiment.settings)
+            settings[key] = json_value(value);
+        json["experiments"].push_back({{"name", experiment.name},
+                                       {"set", settings},
+                                       {"outcome", name_of(experiment.outcome)},
+                                       {"from_step", experiment.from_step},
+                                       {"steps", experiment.steps},
+                                       {"time", json_number(experiment.time)},
+                                       {"peak_speed", json_number(experiment.peak_speed)},
+                                       {"detail", experiment.detail}});
+    }
+    json["notes"] = explanation.notes;
+    return json;
+}
+
+std::string explanation_text(const Explanation& explanation) {
+    std::string text = "\nNothing is wrong, as far as Nanscope can see.\n";
+    if (const std::optional<Cause>& cause = explanation.cause) {
+        const std::string place = cause->where.line > 0 && !cause->where.file.empty()
+                                      ? fmt::format(", {}:{}", cause->where.file, cause->where.line)
+                                      : "";
+        text = fmt::format("\n{} ({}){}\n\n{}\n\n{}\n", title_of(cause->kind), name_of(cause->kind), place,
+                           cause->summary, cause->advice);
+        text += sightings_text("From the cause to the fault", cause->chain);
+        if (cause->kind == CauseClass::Boundary || cause->chain.empty())
+            text += sightings_text(
+                "Values" + (cause->particles.empty() ? "" : fmt::format(" of particle {}", cause->particles[0])),
+                cause->values);
+    }
+    text += explanation.experiments.empty() ? "" : "\nExperiments\n";
+    for (const Experiment& experiment : explanation.experiments)
+        text += fmt::format("  {:<32}{}\n", experiment.name, experiment.detail);
+    return explanation.notes.empty() ? text : text + '\n' + join(explanation.notes, "\n") + '\n';
+}
+
+} // namespace nanscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/cli/json.h"
+#include "sim/core/explanation.h"
+
+namespace nanscope {
+
+/// The fields that `explain` adds to those of `run`.
+Json explanation_json(const Explanation& explanation);
+std::string explanation_text(const Explanation& explanation);
+
+} // namespace nanscope

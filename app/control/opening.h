@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/core/saved_run.h"
+
+namespace nanscope {
+
+/// A command's INPUT, read: a scene, or a saved run with the scene that it had reached.
+struct Opening {
+    Opening(Scene opened) : scene(std::move(opened)) {}
+
+    Scene scene;
+    std::shared_ptr<const SavedRun> saved;
+    std::vector<Setting> changes; ///< to be made at the saved step
+};
+
+Opening read_input(const std::string& input, const Texts& assignments = {});
+
+} // namespace nanscope

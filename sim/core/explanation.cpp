@@ -1,0 +1,89 @@
+#include "sim/core/explanation.h"
+
+#include "sim/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nanscope {
+
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 14> classes{
+    {{"bad_input", "Bad input"},
+     {"overlap", "Particles start inside each other"},
+     {"time_step", "The time step is too large"},
+     {"boundary", "A faulty wall rule"},
+     {"division_by_zero", "Division by zero"},
+     {"domain_error", "A function outside its domain"},
+     {"range", "The units do not fit the type"},
+     {"masked_nan", "A hidden NaN"},
+     {"out_of_bounds", "An access out of bounds"},
+     {"uninitialized", "A read of what was never written"},
+     {"race", "A race between work-items"},
+     {"endless_loop", "An endless loop"},
+     {"fast_math", "Relaxed math"},
+     {"unknown", "The cause is unknown"}}};
+
+} // namespace
+
+std::string_view name_of(CauseClass kind) {
+    return classes[static_cast<std::size_t>(kind)].first;
+}
+
+std::string_view title_of(CauseClass kind) {
+    return classes[static_cast<std::size_t>(kind)].second;
+}
+
+std::string_view name_of(Experiment::Outcome outcome) {
+    constexpr std::array<std::string_view, 5> names{"held", "failed", "ran_away", "unfinished", "refused"};
+    return names[static_cast<std::size_t>(outcome)];
+}
+
+std::string lanes_text(const Numbers& lanes) {
+    Texts numbers;
+    for (const double lane : lanes)
+        numbers.push_back(short_number(lane, 5));
+    return lanes.size() == 1 ? numbers[0] : '(' + join(numbers, ", ") + ')';
+}
+
+std::string values_text(const Sighting& sighting) {
+    if (!sighting.buffer.empty())
+        return fmt::format("{}[{}]", sighting.buffer, sighting.index);
+    Texts operands;
+    std::ranges::transform(sighting.operands, std::back_inserter(operands), lanes_text);
+    const bool has_result = sighting.site.operation != "test" && sighting.site.operation != "cast";
+    return join(operands, ", ") + (has_result ? " → " + lanes_text(sighting.result) : "");
+}
+
+std::string event_text(const Sighting& sighting) {
+    switch (sighting.event) {
+    case TraceEvent::Evaluation:
+        return sighting.count > 1 ? fmt::format("one of {}", counted(static_cast<std::int64_t>(sighting.count), "time"))
+                                  : "";
+    case TraceEvent::Birth:
+        return std::ranges::any_of(sighting.result, [](double x) { return std::isnan(x); }) ? "makes a NaN"
+                                                                                            : "makes an Inf";
+    case TraceEvent::Turn: return "turns an Inf into a NaN";
+    case TraceEvent::Underflow: return "underflows to zero";
+    case TraceEvent::Swallow: return "swallows a NaN";
+    case TraceEvent::Tested: return "tests for the NaN";
+    case TraceEvent::Unwritten: return "reads what was never written";
+    case TraceEvent::Race: return "writes what another work-item uses";
+    }
+    return {};
+}
+
+std::string particles_text(const std::vector<std::int64_t>& ids) {
+    switch (ids.size()) {
+    case 0: return "no particle";
+    case 1: return fmt::format("particle {}", ids[0]);
+    case 2: return fmt::format("particles {} and {}", ids[0], ids[1]);
+    case 3: return fmt::format("particles {}, {} and {}", ids[0], ids[1], ids[2]);
+    default: return fmt::format("particles {}, {}, {} and others", ids[0], ids[1], ids[2]);
+    }
+}
+
+} // namespace nanscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/core/explanation.h"
+#include "sim/diagnose/progress.h"
+#include "sim/engine/timeline.h"
+
+namespace nanscope {
+
+/// A run that has ended, at a fault or not.
+struct Case {
+    std::shared_ptr<Context> context;
+    Recording recording;
+    std::int64_t step = 0;
+    std::optional<Fault> fault;
+    std::int64_t intended_steps = 0; ///< how far the run was to go; experiments go at least as far
+
+    static Case of(Timeline& timeline, std::int64_t intended_steps);
+};
+
+/// Finds the cause by replays and experiments on engines of its own. It may run on any thread.
+Explanation explain(const Case& given, const Progress& progress = {});
+
+} // namespace nanscope

@@ -1,0 +1,102 @@
+#include "sim/diagnose/investigation.h"
+
+#include "sim/models/models.h"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nanscope {
+
+Case Case::of(Timeline& timeline, std::int64_t intended_steps) {
+    return {timeline.engine().context(), timeline.recording(), timeline.step(), timeline.engine().fault(),
+            intended_steps};
+}
+
+Investigation::Investigation(const Case& to_explain, const Progress& reporter)
+    : given(to_explain), progress(reporter), run(given.context, given.recording),
+      scene(configuration_after(*given.recording.setup, given.recording.changes,
+                                changes_until(given.recording.changes, given.step))
+                .first),
+      speeds_(given.recording.history.points(&Sample::max_speed)) {
+    std::erase_if(speeds_,
+                  [&](const PlotPoint& point) { return point.step > given.step || !std::isfinite(point.value); });
+}
+
+Setup Investigation::final_setup() const {
+    Setup setup = *given.recording.setup;
+    setup.scene = scene;
+    if (const KernelSource* kernel = configuration_after(*given.recording.setup, given.recording.changes,
+                                                         changes_until(given.recording.changes, given.step))
+                                         .second)
+        setup.kernel = *kernel;
+    return setup;
+}
+
+std::vector<std::int64_t> Investigation::ids_of(const std::vector<std::size_t>& indices) const {
+    const std::vector<std::int64_t>& all = given.recording.setup->particles.ids;
+    std::vector<std::int64_t> ids;
+    for (const std::size_t index : indices)
+        if (index < all.size() && ids.size() < Fault::most_offenders)
+            ids.push_back(all[index]);
+    return ids;
+}
+
+std::size_t Investigation::index_of(std::int64_t id) const {
+    const std::vector<std::int64_t>& all = given.recording.setup->particles.ids;
+    return static_cast<std::size_t>(std::ranges::lower_bound(all, id) - all.begin());
+}
+
+void Investigation::go_to(std::int64_t step) {
+    run.seek(step, progress.is_cancelled);
+    progress.check();
+    // Kernels that do not repeat themselves get as near as they can.
+    run.advance(step - run.step());
+}
+
+Particles Investigation::particles_at(std::int64_t step) {
+    go_to(step);
+    return run.engine().particles();
+}
+
+double Investigation::last_speed() const {
+    const bool is_spoilt = given.fault && given.fault->kind == FaultKind::NonFinite;
+    double speed = 0;
+    for (const auto& [step, value] : speeds_)
+        speed = step < given.step || !is_spoilt ? value : speed;
+    return speed;
+}
+
+double Investigation::first_speed() const {
+    double speed = 0;
+    for (const auto& [step, value] : speeds_)
+        speed = step == 0 || (step == 1 && given.step > 1 && speed == 0) ? value : speed;
+    return speed;
+}
+
+double Investigation::resolved_speed() const {
+    Scene automatic = scene;
+    automatic.erase("watch.max_speed");
+    return speed_limit(automatic, given.recording.setup->box);
+}
+
+bool Investigation::ran_away() const {
+    return last_speed() > resolved_speed() && last_speed() > 3 * first_speed();
+}
+
+std::int64_t Investigation::start_of_growth(double calm_speed) const {
+    std::int64_t start = run.first_step() + 1;
+    for (std::size_t i = 0; i < speeds_.size(); ++i)
+        if (speeds_[i].value <= calm_speed)
+            start = i + 1 < speeds_.size() ? speeds_[i + 1].step : given.step;
+    return std::min(start, given.step);
+}
+
+std::size_t fastest_of(const Particles& particles) {
+    const auto speed = [](const Vec3& v) { return std::isnan(v.x + v.y + v.z) ? HUGE_VAL : glm::length(v); };
+    return static_cast<std::size_t>(std::ranges::max_element(particles.velocities, {}, speed) -
+                                    particles.velocities.begin());
+}
+
+} // namespace nanscope

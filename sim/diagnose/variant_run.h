@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/diagnose/compare.h"
+#include "sim/engine/engine.h"
+#include "sim/models/reference_run.h"
+
+namespace nanscope {
+
+/// A variant under way, on a device or as the CPU reference.
+class VariantRun {
+public:
+    explicit VariantRun(const Variant& variant);
+
+    void advance(std::int64_t steps);
+    std::int64_t step() const { return engine_ ? engine_->step() : reference_step_; }
+    std::optional<Fault> fault() const { return engine_ ? engine_->fault() : std::nullopt; }
+    bool is_single() const { return engine_ && engine_->precision() == Precision::Single; }
+
+    StoredState store() const;
+    void load(const StoredState& state);
+
+private:
+    std::unique_ptr<Engine> engine_;
+    std::optional<ReferenceRun> reference_;
+    std::int64_t reference_step_ = 0;
+    double dt_;
+};
+
+/// How two states differ in positions and velocities, or without particles in their buffers.
+struct Discrepancy {
+    std::optional<Difference> first; ///< of the lowest particle
+    std::optional<Difference> worst;
+    Numbers separations;
+};
+
+/// With `in_single`, both are first rounded to that.
+Discrepancy discrepancy(const StoredState& a, const StoredState& b, const Setup& setup, bool in_single);
+
+} // namespace nanscope

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "sim/core/sample_history.h"
+#include "sim/core/saved_run.h"
+#include "sim/core/trail.h"
+#include "sim/device/context.h"
+#include "sim/engine/checkpoint_store.h"
+#include "sim/engine/engine.h"
+
+#include <set>
+
+namespace nanscope {
+
+class Follower;
+
+/// All that is known of a run. Copies are cheap, and may go to another thread.
+struct Recording {
+    std::shared_ptr<const Setup> setup;
+    std::vector<Change> changes;
+    SampleHistory history;
+    CheckpointStore checkpoints;
+    double steps_per_second = 1;
+    CheckpointStore::Entry origin; ///< where replay begins, if not at step 0
+};
+
+/// An engine that can be rewound. Any step is reached by replaying the logged changes from a checkpoint.
+class Timeline {
+public:
+    /// Asked between batches; true gives up.
+    using Interruption = std::function<bool()>;
+    enum class Keep { Checkpoints, Nothing };
+
+    Timeline(const std::shared_ptr<Context>& context, Setup setup, Keep keep = Keep::Checkpoints);
+    /// Stands at the saved step. Unless the run was made on this device and build, that is its first.
+    Timeline(const std::shared_ptr<Context>& context, SavedRun saved, Keep keep = Keep::Checkpoints);
+    /// Stands at the first step. The context must be that of the checkpoints.
+    Timeline(const std::shared_ptr<Context>& context, Recording recording);
+    ~Timeline();
+
+    /// As Engine::advance. Changes that are logged for these steps are made again.
+    std::vector<Sample> advance(std::int64_t steps);
+    /// Goes to a step, after the changes that were made there. Where replay has been seen to diverge, it goes to the
+    /// last stored state before.
+    void seek(std::int64_t step, const Interruption& interrupted = {});
+    /// Takes up a checkpoint of this run.
+    void jump(const Checkpoint& checkpoint);
+    Checkpoint checkpoint() const;
+
+    /// As the Engine's. At a past step they start a new future, and the old one is dropped.
+    void change(const Setting& setting);
+    bool swap_kernel(const KernelSource& source);
+
+    /// Records this particle's trail from now on, and replays a little of its past.
+    void follow(std::optional<std::size_t> index);
+    Trail trail() const;
+
+    Engine& engine() const { return *engine_; }
+    std::int64_t step() const { return engine_->step(); }
+    std::int64_t first_step() const { return recording_.origin ? recording_.origin->step() : 0; }
+    std::int64_t last_step() const { return recording_.history.last_step(); }
+    const SampleHistory& history() const { return recording_.history; }
+    const CheckpointStore& checkpoints() const { return recording_.checkpoints; }
+    /// The kernels have been seen to give other bits from the same state.
+    bool has_diverged() const { return diverged_; }
+    Texts warnings() const;
+
+    /// With a checkpoint of the current step.
+    Recording recording();
+    SavedRun saved() const;
+
+private:
+    void start_engine(const std::shared_ptr<Context>& context);
+    void keep_checkpoint();
+    void make_due_changes();
+    void log(Change change);
+    std::int64_t run_up_steps() const;
+    bool replay_to(std::int64_t step, const Interruption& interrupted);
+    bool agrees_with(const Checkpoint& checkpoint) const;
+    void verify_stretch(std::int64_t step, const Interruption& interrupted);
+
+    Recording recording_;
+    std::unique_ptr<Engine> engine_;
+    std::unique_ptr<Follower> follower_;
+    std::size_t changes_made_ = 0;
+    double seconds_since_checkpoint_ = 0;
+
+    std::set<std::int64_t> verified_; ///< checkpoints that a replay has arrived at
+    bool diverged_ = false;
+    std::string made_elsewhere_;
+};
+
+} // namespace nanscope

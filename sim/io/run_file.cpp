@@ -1,0 +1,245 @@
+#include "sim/io/run_file.h"
+
+#include "sim/io/files.h"
+#include "sim/io/scene_file.h"
+#include "sim/io/scene_writer.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+namespace nanscope {
+
+namespace {
+
+using Json = nlohmann::json;
+
+// A file is the magic, the format's number, a checksum of the rest, and one CBOR map. docs/rewind.md lists its fields.
+constexpr std::string_view magic = "NANSCOPE-RUN";
+constexpr std::uint32_t format = 1;
+constexpr std::size_t header_size = magic.size() + sizeof format + sizeof(XXH64_hash_t);
+
+template <class T>
+Json blob(const std::vector<T>& values) {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(values.data());
+    return Json::binary({first, first + values.size() * sizeof(T)});
+}
+
+template <class T>
+std::vector<T> from_blob(const Json& json) {
+    const auto& bytes = json.get_binary();
+    std::vector<T> values(bytes.size() / sizeof(T));
+    std::copy_n(bytes.begin(), values.size() * sizeof(T), reinterpret_cast<std::uint8_t*>(values.data()));
+    return values;
+}
+
+void require(bool holds) {
+    if (!holds)
+        throw std::out_of_range("its parts do not fit together");
+}
+
+Json to_json(const std::vector<Setting>& settings) {
+    Json list = Json::array();
+    for (const auto& [key, value] : settings)
+        list.push_back(key + '=' + toml_text(value));
+    return list;
+}
+
+Json to_json(const Array& array) {
+    Json members = Json::array();
+    for (const auto& [name, scalar, offset, count] : array.type.members)
+        members.push_back({{"name", name}, {"scalar", scalar.code()}, {"offset", offset}, {"count", count}});
+    return {{"name", array.name},
+            {"type", array.type.name},
+            {"size", array.type.size},
+            {"members", members},
+            {"bytes", blob(array.bytes)}};
+}
+
+Array array_from(const Json& json) {
+    Array array{json.at("name"), {json.at("type"), json.at("size")}, from_blob<std::byte>(json.at("bytes"))};
+    require(array.type.size > 0);
+    for (const Json& entry : json.at("members")) {
+        const Member& member = array.type.members.emplace_back(
+            Member{entry.at("name"), Scalar::from_code(entry.at("scalar").get<std::string>()).value(),
+                   entry.at("offset"), entry.at("count")});
+        require(member.offset < array.type.size &&
+                member.count <= (array.type.size - member.offset) / member.scalar.size);
+    }
+    return array;
+}
+
+Json to_json(const KernelSource& source) {
+    Json files = Json::array();
+    for (const auto& [name, text] : source.files)
+        files.push_back({{"name", name}, {"text", text}});
+    return {{"files", files}, {"text", source.text}};
+}
+
+/// It is never taken for a file on disk, which may have changed since.
+KernelSource kernel_from(const Json& json) {
+    KernelSource source{.text = json.at("text"), .on_disk = false};
+    for (const Json& file : json.at("files"))
+        source.files.push_back({file.at("name"), file.at("text")});
+    require(!source.files.empty());
+    return source;
+}
+
+Json to_json(const StoredState& state) {
+    Numbers sample;
+    for (const auto field : sample_fields)
+        sample.push_back(state.sample.*field);
+    Json arrays = Json::array();
+    for (const Array& array : state.arrays)
+        arrays.push_back(to_json(array));
+    return {{"step", state.sample.step},
+            {"sample", blob(sample)},
+            {"clock", {state.clock.step, state.clock.time, state.clock.dt}},
+            {"changes", state.changes},
+            {"arrays", std::move(arrays)}};
+}
+
+StoredState state_from(const Json& json, const SavedRun& run) {
+    const Json& clock = json.at("clock");
+    StoredState state{{.step = json.at("step")}, {clock.at(0), clock.at(1), clock.at(2)}, json.at("changes")};
+    const auto sample = from_blob<double>(json.at("sample"));
+    for (std::size_t i = 0; const auto field : sample_fields)
+        state.sample.*field = sample.at(i++);
+    for (const Json& array : json.at("arrays"))
+        state.arrays.push_back(array_from(array));
+    for (const char* field : {"position", "velocity", "force"})
+        require(state.find(field) && state.find(field)->length() == run.setup.particles.size() &&
+                state.find(field)->type.scalars().size() == 4);
+    require(state.changes <= run.changes.size() && state.sample.step >= 0 &&
+            state.sample.step <= run.history.last_step());
+    return state;
+}
+
+Json to_json(const Setup& setup) {
+    const Particles& p = setup.particles;
+    const auto [x, y, z] = setup.box.boundary;
+    Json json = {{"name", setup.scene.name},
+                 {"scene", scene_toml(setup.scene, setup.scene.folder)},
+                 {"corners", blob(Vectors{setup.box.lo, setup.box.hi})},
+                 {"boundary", Json::array({name_of(x), name_of(y), name_of(z)})},
+                 {"ids", blob(p.ids)},
+                 {"positions", blob(p.positions)},
+                 {"velocities", blob(p.velocities)},
+                 {"masses", blob(p.masses)},
+                 {"radii", blob(p.radii)},
+                 {"species", blob(p.species)},
+                 {"species_names", p.species_names},
+                 {"may_guess", setup.may_guess},
+                 {"argument_files", Json::object()}};
+    if (setup.kernel)
+        json["kernel"] = to_json(*setup.kernel);
+    for (const auto& [argument, array] : setup.argument_files)
+        json["argument_files"][argument] = to_json(array);
+    return json;
+}
+
+Setup setup_from(const Json& json, const Schema& schema, const std::string& path) {
+    const auto corners = from_blob<Vec3>(json.at("corners"));
+    Setup setup{.scene = parse_scene(schema, json.at("scene").get<std::string>(), path),
+                .box = {corners.at(0), corners.at(1)},
+                .particles = {.ids = from_blob<std::int64_t>(json.at("ids")),
+                              .positions = from_blob<Vec3>(json.at("positions")),
+                              .velocities = from_blob<Vec3>(json.at("velocities")),
+                              .masses = from_blob<double>(json.at("masses")),
+                              .radii = from_blob<double>(json.at("radii")),
+                              .species = from_blob<std::uint32_t>(json.at("species")),
+                              .species_names = json.at("species_names")},
+                .may_guess = json.at("may_guess")};
+    setup.scene.folder = std::filesystem::path(path).parent_path();
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        setup.box.boundary[axis] = boundary_named(json.at("boundary").at(axis).get<std::string>()).value();
+    if (json.contains("kernel"))
+        setup.kernel = kernel_from(json["kernel"]);
+    for (const auto& [argument, array] : json.at("argument_files").items())
+        setup.argument_files[argument] = array_from(array);
+
+    const Particles& p = setup.particles;
+    for (const std::size_t size :
+         {p.ids.size(), p.velocities.size(), p.masses.size(), p.radii.size(), p.species.size()})
+        require(size == p.size());
+    require(std::ranges::all_of(p.species, [&](std::uint32_t species) { return species < p.species_names.size(); }));
+    require(setup.kernel.has_value() == setup.scene.has_table("kernel"));
+    return setup;
+}
+
+SavedRun run_from(const Json& json, const Schema& schema, const std::string& path) {
+    SavedRun run{.setup = setup_from(json.at("setup"), schema, path),
+                 .history = SampleHistory::from_stored(from_blob<double>(json.at("history"))).value(),
+                 .made_on = json.at("made_on")};
+    Scene scene = run.setup.scene;
+    for (const Json& entry : json.at("changes")) {
+        Change& change = run.changes.emplace_back(Change{entry.at("step")});
+        for (const std::string assignment : entry.at("settings")) {
+            apply_assignment(scene, assignment);
+            const std::string key = assignment.substr(0, assignment.find('='));
+            change.settings.push_back({key, scene.find(key).value()});
+        }
+        if (entry.contains("kernel"))
+            change.kernel = std::make_shared<const KernelSource>(kernel_from(entry["kernel"]));
+        require(change.kernel ? run.setup.kernel.has_value() : change.settings.size() == 1);
+    }
+    require(std::ranges::is_sorted(run.changes, {}, &Change::step));
+    run.state = state_from(json.at("state"), run);
+    if (json.contains("origin"))
+        run.origin = state_from(json["origin"], run);
+    return run;
+}
+
+} // namespace
+
+void write_run(const std::string& path, const SavedRun& run) {
+    Json json = {{"made_on", run.made_on}, {"history", blob(run.history.stored())}, {"changes", Json::array()}};
+    json["setup"] = to_json(run.setup);
+    json["state"] = to_json(run.state);
+    if (run.origin)
+        json["origin"] = to_json(*run.origin);
+    for (const Change& change : run.changes) {
+        json["changes"].push_back({{"step", change.step}, {"settings", to_json(change.settings)}});
+        if (change.kernel)
+            json["changes"].back()["kernel"] = to_json(*change.kernel);
+    }
+    std::string body;
+    Json::to_cbor(json, body);
+    const XXH64_hash_t checksum = XXH64(body.data(), body.size(), 0);
+
+    OutputFile file(path, OutputFile::Mode::Replace);
+    file.write(magic);
+    file.write({reinterpret_cast<const char*>(&format), sizeof format});
+    file.write({reinterpret_cast<const char*>(&checksum), sizeof checksum});
+    file.write(body);
+    file.commit();
+}
+
+SavedRun read_run(const Schema& schema, const std::string& path) {
+    const std::string content = read_file(path);
+    if (!content.starts_with(magic) || content.size() < header_size)
+        throw InputError("this is not a saved run", {path});
+    std::uint32_t stated_format = 0;
+    XXH64_hash_t checksum = 0;
+    std::memcpy(&stated_format, &content[magic.size()], sizeof stated_format);
+    std::memcpy(&checksum, &content[magic.size() + sizeof format], sizeof checksum);
+    if (stated_format > format)
+        throw InputError(fmt::format("this run is saved in format {}, which needs a newer Nanscope", stated_format),
+                         {path});
+    const std::string_view body = std::string_view(content).substr(header_size);
+    if (XXH64(body.data(), body.size(), 0) != checksum)
+        throw InputError("this saved run is truncated or damaged: its checksum does not match", {path});
+    try {
+        return run_from(Json::from_cbor(body), schema, path);
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw InputError(fmt::format("this saved run is damaged: {}", error.what()), {path});
+    }
+}
+
+} // namespace nanscope

@@ -1,0 +1,119 @@
+#include "sim/user/rewriter/trace_writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace nanscope::rewriter {
+
+using namespace clang;
+
+bool is_real(QualType type) {
+    const auto* vector = type->getAs<VectorType>();
+    const QualType element = vector ? vector->getElementType() : type;
+    return element->isRealFloatingType() && !element->isHalfType();
+}
+
+std::string TraceWriter::plain_name(QualType type) const {
+    if (const auto* vector = type->getAs<VectorType>())
+        return plain_name(vector->getElementType()) + std::to_string(vector->getNumElements());
+    const std::uint64_t bits = type->isArithmeticType() ? unit_.context().getTypeSize(type) : 0;
+    if (type->isRealFloatingType())
+        return bits == 64 ? "double" : bits == 32 ? "float" : "";
+    if (bits > 0 && !type->isBooleanType())
+        return std::string(type->isSignedIntegerOrEnumerationType() ? "" : "u") + (bits == 8    ? "char"
+                                                                                   : bits == 16 ? "short"
+                                                                                   : bits == 32 ? "int"
+                                                                                                : "long");
+    const RecordDecl* record = type->getAsRecordDecl();
+    if (!record || record->getParentFunctionOrMethod())
+        return {};
+    if (const TypedefNameDecl* name = record->getTypedefNameForAnonDecl())
+        return name->getNameAsString();
+    return record->getName().empty() ? "" : record->getKindName().str() + ' ' + record->getNameAsString();
+}
+
+std::string TraceWriter::temporary(const std::string& type) {
+    std::string name = fmt::format("nst_{}", temporary_count_++);
+    temporaries_ += fmt::format("{} {}; ", type, name);
+    return name;
+}
+
+std::string TraceWriter::source_of(const Stmt& statement) const {
+    const std::optional<Span> span = unit_.span(statement);
+    std::string source = span ? unit_.text(*span) : "";
+    std::ranges::replace(source, '\n', ' ');
+    return source;
+}
+
+std::size_t TraceWriter::trace_site(const Expr& expression, const std::string& operation,
+                                    const std::vector<QualType>& operands, QualType type) {
+    const auto [entry, is_new] = site_of_.emplace(std::pair(&expression, operation), sites_.size());
+    if (!is_new)
+        return entry->second;
+    TraceSite& site =
+        sites_.emplace_back(TraceSite{unit_.place(expression.getExprLoc()), operation, source_of(expression),
+                                      unit_.span(expression).value_or(Span()).begin});
+    for (const QualType operand : operands)
+        site.operand_is_vector.push_back(operand->isVectorType());
+    site.result_is_vector = expression.getType()->isVectorType();
+    site.is_double = !type.isNull() && plain_name(type).starts_with("double");
+    return entry->second;
+}
+
+std::string TraceWriter::definitions() const {
+    std::string text;
+    for (const std::string& type : seen_types_) {
+        const bool is_double = type.starts_with("double");
+        const std::string lanes = type.substr(is_double ? 6 : 5);
+        text += fmt::format("{}NST_DEFINE({}, {}, {}, {})\n",
+                            is_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
+                            is_double ? "double, ulong" : "float, uint", lanes, lanes.empty() ? "1" : lanes,
+                            lanes.empty() ? "NST_SCALAR" : "any");
+    }
+    return text;
+}
+
+void TraceWriter::begin_function(const FunctionDecl& function) {
+    function_ = &function;
+    std::map<const VarDecl*, int> whole_uses;
+    std::map<const VarDecl*, std::uint64_t> words;
+    for_all_within(function.getBody(), [&](const Stmt& statement) {
+        if (isa<CompoundStmt>(statement))
+            block_statements_.insert(statement.child_begin(), statement.child_end());
+        if (const auto* reference = dyn_cast<DeclRefExpr>(&statement))
+            ++whole_uses[variable_named(reference)];
+        if (isa<MemberExpr, ExtVectorElementExpr>(statement)) {
+            const VarDecl* variable = variable_named(cast<Expr>(*statement.child_begin()));
+            --whole_uses[variable];
+            words[variable] |= words_of(cast<Expr>(statement));
+        }
+    });
+    for (const auto& [variable, used] : words)
+        if (variable && whole_uses[variable] == 0 && variable->getInit() && !variable->getType()->isPointerType())
+            used_words_[variable->getInit()] = used;
+}
+
+std::string TraceWriter::added_prologue(bool as_kernel) {
+    return (as_kernel ? "NST_ENTER " : "") + std::exchange(temporaries_, "");
+}
+
+std::optional<std::string> TraceWriter::traced_text(const Stmt& statement) {
+    if (const auto* declarations = dyn_cast<DeclStmt>(&statement))
+        return declaration_text(*declarations);
+    const auto* expression = dyn_cast<Expr>(&statement);
+    if (!expression || !unit_.span(statement))
+        return std::nullopt;
+    std::optional<std::string> traced;
+    if (const auto* load = dyn_cast<ImplicitCastExpr>(expression);
+        !limit_ && load && load->getCastKind() == CK_LValueToRValue)
+        traced = read_text(*load);
+    else if (!limit_ && changed_by(statement))
+        traced = write_text(*expression);
+    else if (const auto* call = dyn_cast<CallExpr>(expression); !limit_ && call && !unit_.user_callee(*call))
+        traced = pointer_call_text(*call);
+    return traced ? traced : operation_text(*expression);
+}
+
+} // namespace nanscope::rewriter
