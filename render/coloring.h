@@ -19,10 +19,14 @@ inline constexpr std::array<glm::vec3, 7> color_stops{{{0.24F, 0.22F, 0.68F},
 inline constexpr glm::vec3 offender_color{1.0F, 0.16F, 0.22F};
 
 struct Coloring {
-    enum class By { Speed, Index };
+    /// With Divergence, a frame's speeds stand for the decades up to `top_distance`.
+    enum class By { Speed, Index, Divergence };
+    static constexpr double decades = 4;
 
     By by = By::Speed;
     double top_speed = 0; ///< where the map ends; 0 until a moving state has been seen
+
+    double top_distance = 0;
 
     /// Moves the map's end to a round number that suits the sample, unless the present one still does.
     void follow(const Sample& sample);

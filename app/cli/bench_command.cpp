@@ -6,25 +6,27 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace nanscope {
 namespace {
 
 struct Benchmark {
     std::string_view name;
     Measurements (*measure)(const std::string& name, const Options&, const Device&);
-    bool needs_display = false;
+    bool only_by_name = false;
 };
 
-constexpr std::array benchmarks{Benchmark{"melt", measure_stepping}, Benchmark{"gas", measure_stepping},
-                                Benchmark{"guards", measure_guards}, Benchmark{"reload", measure_reload},
-                                Benchmark{"window", measure_window, true}};
+constexpr std::array benchmarks{Benchmark{"melt", measure_stepping},      Benchmark{"gas", measure_stepping},
+                                Benchmark{"guards", measure_guards},      Benchmark{"reload", measure_reload},
+                                Benchmark{"seek", measure_seeking, true}, Benchmark{"window", measure_window, true}};
 
 std::vector<Benchmark> chosen_benchmarks(const Texts& names) {
     std::vector<Benchmark> chosen;
     Texts known;
     for (const Benchmark& benchmark : benchmarks) {
         known.emplace_back(benchmark.name);
-        if (names.empty() ? !benchmark.needs_display : std::ranges::count(names, benchmark.name) > 0)
+        if (names.empty() ? !benchmark.only_by_name : std::ranges::count(names, benchmark.name) > 0)
             chosen.push_back(benchmark);
     }
     for (const std::string& name : names)

@@ -50,7 +50,7 @@ Measurements measure_reload(const std::string& name, const Options& options, con
         edited.text.insert(edited.text.find("0.001f") + 5,
                            std::to_string(Clock::now().time_since_epoch().count() % 100000));
         const Clock::time_point start = Clock::now();
-        result.sound &= engine->swap_kernel(load_kernel_source(scene, edited)) && engine->advance(1).size() == 1;
+        result.sound &= engine->swap_kernel(load_kernel_source(scene, {edited})) && engine->advance(1).size() == 1;
         result.repeats.push_back(seconds_since(start));
     }
     return {result};

@@ -35,4 +35,7 @@ Measurements measure_guards(const std::string& name, const Options& options, con
 /// The time from an edit that no compiler has seen to the end of its first step.
 Measurements measure_reload(const std::string& name, const Options& options, const Device& device);
 
+/// The time to reach a random step of a run that has gone on for a minute.
+Measurements measure_seeking(const std::string& name, const Options& options, const Device& device);
+
 } // namespace nanscope

@@ -141,7 +141,8 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
     scenes.add_flag("--keys", options.keys, "List every key that a scene may hold");
 
     CLI::App& bench = add("bench", bench_command, "Run the benchmarks");
-    bench.add_option("NAME", options.names, "melt, gas, guards, reload or window; by default all that need no display")
+    bench
+        .add_option("NAME", options.names, "melt, gas, guards, reload, seek or window; by default all but the last two")
         ->type_name("");
     add_scene_options(bench, options, "The steps in each timed repeat; by default half a second's worth");
     add_size(bench, options, "The window's size; by default 1920x1080");

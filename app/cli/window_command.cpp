@@ -11,12 +11,12 @@
 namespace nanscope {
 
 int window_command(const Options& options) {
-    const Scene scene = load_scene(scene_schema(), options.input.empty() ? std::string(default_scene) : options.input,
-                                   options.assignments);
+    const Opening opening =
+        read_input(options.input.empty() ? std::string(default_scene) : options.input, options.assignments);
     const Device& device = choose_device(all_devices(), options.device);
     const auto application = make_window_application();
     ShareGroup share_group;
-    Session session(share_group.open(device), scene);
+    Session session(share_group.open(device), opening);
     catch_interrupts();
 
     MainWindow window(share_group, session);
@@ -24,8 +24,8 @@ int window_command(const Options& options) {
         window.resize(options.width, options.height);
     window.show();
     if (options.steps)
-        session.pause_at(*options.steps);
-    if (!options.paused)
+        session.pause_at(*options.steps + (opening.saved ? opening.saved->state.sample.step : 0));
+    if (!options.paused && (!opening.saved || options.steps))
         session.play();
     return QCoreApplication::exec();
 }

@@ -12,40 +12,80 @@ double pace_of(const Scene& scene) {
 
 } // namespace
 
-LiveRun::LiveRun(RunInfo info)
-    : engine_(
-          start_run(info.device.context, info.scene,
-                    {.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt, .may_guess = true})),
-      frames_(*info.device.context, engine_->count()) {
+LiveRun::LiveRun(RunInfo info, const Opening* saved)
+    : timeline_(start_timeline(info.device.context, saved ? *saved : Opening(info.scene),
+                               {.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt,
+                                .laid_out = info.laid_out.get(),
+                                .may_guess = true})),
+      frames_(*info.device.context, engine().count()) {
     ++info.start;
+    if (saved)
+        info.laid_out = timeline_->setup();
     describe(std::move(info));
 }
 
 void LiveRun::describe(RunInfo info) {
-    info.scene = engine_->scene();
-    info.box = engine_->box();
-    info.count = engine_->count();
-    info.warnings = engine_->warnings();
-    if (const KernelInfo* kernel = engine_->kernel_info())
+    info.scene = engine().scene();
+    info.box = engine().box();
+    info.count = engine().count();
+    info.warnings = timeline_->warnings();
+    if (const KernelInfo* kernel = engine().kernel_info())
         info.kernel = *kernel;
     pace_ = pace_of(info.scene);
+    described_ = {timeline_->changes_made(), timeline_->has_diverged()};
     info_ = std::make_shared<const RunInfo>(std::move(info));
 }
 
+/// The sliders move with the changes that a replay makes or undoes.
+void LiveRun::follow_replay() {
+    if (described_ != std::pair(timeline_->changes_made(), timeline_->has_diverged()))
+        describe(*info_);
+}
+
+void LiveRun::forget_future() {
+    if (!engine().fault() || fault_step_ != engine().step())
+        lost_fault_ = std::exchange(fault_step_, std::nullopt).has_value();
+}
+
 void LiveRun::change(const Setting& setting) {
-    engine_->change(setting);
+    timeline_->change(setting);
     RunInfo info = *info_;
-    info.edited |= info.scene.parameter(setting.key).effect != Effect::ViewOnly;
+    if (info.scene.parameter(setting.key).effect != Effect::ViewOnly) {
+        info.edited = true;
+        forget_future();
+    }
     describe(std::move(info));
 }
 
 bool LiveRun::swap_kernel(const KernelSource& source) {
-    if (!engine_->swap_kernel(source))
+    if (!timeline_->swap_kernel(source))
         return false;
+    forget_future();
     RunInfo info = *info_;
     ++info.build;
     describe(std::move(info));
     return true;
+}
+
+void LiveRun::seek(std::int64_t step, const Timeline::Interruption& interrupted) {
+    timeline_->seek(step, interrupted);
+    follow_replay();
+}
+
+void LiveRun::select(std::optional<std::size_t> index) {
+    if (std::exchange(selected_, index) != index)
+        timeline_->follow(index);
+}
+
+void LiveRun::take_one_step() {
+    timeline_->advance(1);
+    follow_replay();
+}
+
+bool LiveRun::has_new_fault() {
+    const bool is_new = engine().fault() && std::exchange(fault_step_, engine().step()) != engine().step();
+    lost_fault_ &= !is_new;
+    return is_new;
 }
 
 void LiveRun::resume_clock() {
@@ -64,34 +104,42 @@ double LiveRun::seconds_until_due() const {
     return pace_ > 1e9 ? 0 : (worth_a_batch - steps_owed()) / pace_;
 }
 
-std::vector<Sample> LiveRun::take_due_steps(std::int64_t most) {
+void LiveRun::take_due_steps(std::int64_t most) {
     owed_ = steps_owed();
     owed_at_ = Clock::now();
     const std::int64_t due = std::max<std::int64_t>(1, static_cast<std::int64_t>(owed_));
-    std::vector<Sample> samples = engine_->advance(std::min({due, batch_.steps(), most}));
+    const std::vector<Sample> samples = timeline_->advance(std::min({due, batch_.steps(), most}));
     batch_.learn(std::ssize(samples), seconds_since(owed_at_));
     owed_ -= static_cast<double>(samples.size());
     step_rate_.count(static_cast<double>(samples.size()));
-    return samples;
+    follow_replay();
 }
 
 std::optional<Snapshot> LiveRun::snapshot(bool playing, const std::string& buffer) {
     std::shared_ptr<const Buffer> frame = frames_.lease();
     if (!frame)
         return std::nullopt;
-    engine_->write_frame(*frame);
+    timeline_->engine().write_frame(*frame);
     if (!playing || seconds_since(buffer_read_at_) > 0.25) {
         constexpr std::size_t most_bytes = 16 << 20;
-        std::optional<Array> content = engine_->read_buffer(buffer, most_bytes);
+        std::optional<Array> content = engine().read_buffer(buffer, most_bytes);
         buffer_ = content ? std::make_shared<const Array>(std::move(*content)) : nullptr;
         buffer_read_at_ = Clock::now();
     }
     return Snapshot{.run = info_,
-                    .sample = engine_->sample(),
-                    .fault = engine_->fault(),
+                    .sample = engine().sample(),
+                    .fault = engine().fault(),
                     .playing = playing,
                     .steps_per_second = playing ? step_rate_.rate() : 0,
-                    .host_traffic = engine_->host_traffic(),
+                    .host_traffic = engine().host_traffic(),
+                    .first_step = timeline_->first_step(),
+                    .last_step = timeline_->last_step(),
+                    .fault_step = fault_step_,
+                    .history_bytes = timeline_->checkpoints().bytes(),
+                    .history_budget = timeline_->checkpoints().budget(),
+                    .inspection = selected_
+                                      ? std::make_shared<const Inspection>(inspect(*timeline_, *selected_, !playing))
+                                      : nullptr,
                     .buffer = buffer_,
                     .frame = std::move(frame)};
 }

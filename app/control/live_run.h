@@ -1,46 +1,62 @@
 #pragma once
 
 #include "app/control/frame_pool.h"
+#include "app/control/opening.h"
 #include "app/control/rate_meter.h"
 #include "app/control/snapshot.h"
 #include "sim/engine/batch_sizer.h"
-#include "sim/engine/engine.h"
+#include "sim/engine/timeline.h"
+
+#include <utility>
 
 namespace nanscope {
 
-/// An engine as the window runs it: in short paced batches, with frames to draw. For the worker thread only.
+/// A timeline as the window runs it: in short paced batches, with frames to draw. For the worker thread only.
 class LiveRun {
 public:
-    /// The engine's own facts are filled into `info`.
-    explicit LiveRun(RunInfo info);
+    /// Starts the scene of `info`, or resumes a saved run. The engine's own facts are filled into `info`.
+    explicit LiveRun(RunInfo info, const Opening* saved = nullptr);
 
     const RunInfo& info() const { return *info_; }
-    const Engine& engine() const { return *engine_; }
+    const Engine& engine() const { return timeline_->engine(); }
+    Timeline& timeline() const { return *timeline_; }
 
     void change(const Setting& setting);
     /// False where the run must start again instead.
     bool swap_kernel(const KernelSource& source);
+    void seek(std::int64_t step, const Timeline::Interruption& interrupted);
+    void select(std::optional<std::size_t> index);
 
     /// Forgets the time spent paused.
     void resume_clock();
     /// How long to wait before another step is due at the scene's pace.
     double seconds_until_due() const;
     /// Takes the steps that are due, for a few milliseconds at most, and no more than `most`.
-    std::vector<Sample> take_due_steps(std::int64_t most);
-    std::vector<Sample> take_one_step() { return engine_->advance(1); }
+    void take_due_steps(std::int64_t most);
+    void take_one_step();
+    /// True once for each fault that the run ends in.
+    bool has_new_fault();
+    /// True once after a change has undone that fault.
+    bool has_lost_its_fault() { return std::exchange(lost_fault_, false); }
 
     /// Nothing while all three frames are leased out.
     std::optional<Snapshot> snapshot(bool playing, const std::string& buffer);
 
 private:
     void describe(RunInfo info);
+    void follow_replay();
+    void forget_future();
     double steps_owed() const;
 
-    std::unique_ptr<Engine> engine_;
+    std::unique_ptr<Timeline> timeline_;
     std::shared_ptr<const RunInfo> info_;
     FramePool frames_;
     BatchSizer batch_{0.008};
     RateMeter step_rate_;
+    std::optional<std::int64_t> fault_step_;
+    bool lost_fault_ = false;
+    std::optional<std::size_t> selected_;
+    std::pair<std::size_t, bool> described_; ///< the changes made, and whether replay had diverged
     std::shared_ptr<const Array> buffer_;
     Clock::time_point buffer_read_at_;
     double pace_ = 0;

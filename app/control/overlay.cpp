@@ -5,6 +5,7 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 namespace nanscope {
 namespace {
@@ -34,14 +35,39 @@ void paint_legend(QPainter& painter, QSizeF size, const Picture& picture) {
     painter.drawRoundedRect(bar, 2, 2);
 
     const Coloring& coloring = picture.view.coloring;
-    const bool by_speed = coloring.by == Coloring::By::Speed;
+    const auto figure = [](double value) { return QString::number(value, 'g', 3); };
+    const QStringList words =
+        coloring.by == Coloring::By::Index ? QStringList{"Id", "lowest", "", "highest"}
+        : coloring.by == Coloring::By::Speed
+            ? QStringList{"Speed", "0", figure(coloring.speed_range() / 2), "≥ " + figure(coloring.speed_range())}
+            : QStringList{"Distance between the runs",
+                          "≤ " + figure(coloring.top_distance / std::pow(10, Coloring::decades)), "",
+                          figure(coloring.top_distance)};
     const QRectF below = bar.adjusted(0, 12, 0, 20);
     painter.setPen(text_color);
-    painter.drawText(bar.adjusted(0, -20, 0, -12), Qt::AlignLeft, by_speed ? "Speed" : "Id");
-    painter.drawText(below, Qt::AlignLeft, by_speed ? "0" : "lowest");
-    painter.drawText(below, Qt::AlignHCenter, by_speed ? QString::number(coloring.speed_range() / 2, 'g', 3) : "");
-    painter.drawText(below, Qt::AlignRight,
-                     by_speed ? "≥ " + QString::number(coloring.speed_range(), 'g', 3) : "highest");
+    painter.drawText(bar.adjusted(0, -20, 0, -12), Qt::AlignLeft, words[0]);
+    painter.drawText(below, Qt::AlignLeft, words[1]);
+    painter.drawText(below, Qt::AlignHCenter, words[2]);
+    painter.drawText(below, Qt::AlignRight, words[3]);
+}
+
+void paint_trail(QPainter& painter, QSizeF size, const Picture& picture) {
+    std::optional<Marker> last;
+    for (std::size_t i = 0; i < picture.trail.size(); ++i) {
+        const TrailPoint& point = picture.trail[i];
+        const Marker marker = marker_of({.shown_at = point.position, .radius = point.radius}, picture.view, size);
+        // A jump across a periodic face is no part of the path.
+        const Vec3 stride = point.position - picture.trail[i - (i > 0)].position;
+        if (last && !last->pinned && !marker.pinned && picture.view.box.nearest_image(stride) == stride) {
+            painter.setPen(QPen(QColor(255, 214, 64, static_cast<int>(60 + 195 * i / picture.trail.size())), 2));
+            painter.drawLine(last->centre, marker.centre);
+        }
+        last = marker;
+    }
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(QColor(255, 214, 64), 2));
+    if (last && !last->pinned)
+        painter.drawEllipse(last->centre, last->radius - 2, last->radius - 2);
 }
 
 void paint_markers(QPainter& painter, QSizeF size, const Picture& picture, const Fault& fault) {
@@ -93,6 +119,7 @@ Marker marker_of(const Offender& offender, const View& view, QSizeF size) {
 void paint_overlay(QPainter& painter, QSizeF size, const Picture& picture) {
     painter.setRenderHint(QPainter::Antialiasing);
     set_text_size(painter, 12);
+    paint_trail(painter, size, picture);
     if (picture.fault && picture.view.highlights_offenders)
         paint_markers(painter, size, picture, *picture.fault);
     else if (picture.count > 0 && size.height() > 150)

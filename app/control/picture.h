@@ -3,6 +3,7 @@
 #include "render/renderer.h"
 #include "sim/core/fault.h"
 #include "sim/core/scene.h"
+#include "sim/core/trail.h"
 
 #include <QImage>
 
@@ -16,6 +17,7 @@ struct Picture {
     std::size_t count = 0;
     std::optional<Fault> fault;
     std::optional<std::int64_t> selected_id;
+    Trail trail; ///< of the inspected particle
 
     /// Points the camera as the scene's [view] says.
     void aim(const Scene& scene);

@@ -1,21 +1,24 @@
 #include "app/control/session.h"
 
 #include "app/control/live_run.h"
+#include "app/control/start_run.h"
 #include "sim/core/text.h"
 #include "sim/io/files.h"
 #include "sim/io/input.h"
 #include "sim/io/kernel_files.h"
 #include "sim/io/npy.h"
+#include "sim/io/run_file.h"
 #include "sim/io/scene_file.h"
 
+#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include <utility>
 
 namespace nanscope {
 
-Session::Session(const DrawableContext& device, const Scene& scene) : opened_(scene) {
-    restart({.scene = scene, .device = device});
+Session::Session(const DrawableContext& device, const Opening& opening) : opened_(opening.scene) {
+    begin(opening, {.scene = opening.scene, .device = device});
     publish();
     worker_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
@@ -25,10 +28,9 @@ Session::~Session() = default;
 void Session::open(const std::string& input) {
     post([this, input] {
         const RunInfo& now = run_->info();
-        const Scene scene = load_scene(now.scene.schema(), input);
-        restart({.scene = scene, .device = now.device, .opening = now.opening + 1, .start = now.start});
-        opened_ = scene;
-        playing_ = true;
+        const Opening opening = read_input(input);
+        begin(opening, {.scene = opening.scene, .device = now.device, .opening = now.opening + 1, .start = now.start});
+        playing_ = !opening.saved;
     });
 }
 
@@ -58,7 +60,7 @@ void Session::pause_at(std::int64_t step) {
 void Session::step() {
     post([this] {
         playing_ = false;
-        record(run_->take_one_step());
+        run_->take_one_step();
     });
 }
 
@@ -75,19 +77,113 @@ void Session::revert() {
     });
 }
 
-void Session::set(const Setting& setting) {
-    const auto apply = [this, setting] {
-        if (!run_->engine().can_change(setting.key)) {
-            RunInfo info = run_->info();
-            info.scene.set(setting.key, setting.value);
-            info.edited = true;
-            restart(std::move(info));
-        } else {
-            run_->change(setting);
-            record({run_->engine().sample()});
-        }
+void Session::seek(std::int64_t step) {
+    const auto go = [this, step] {
+        playing_ = false;
+        run_->seek(step, [this] { return is_seek_waiting(); });
     };
-    post(apply, setting.key);
+    post(go, "seek");
+}
+
+void Session::step_back() {
+    post([this] {
+        playing_ = false;
+        run_->seek(run_->engine().step() - 1, {});
+    });
+}
+
+bool Session::is_seek_waiting() const {
+    const std::lock_guard lock(mutex_);
+    return std::ranges::count(commands_, "seek", &Command::replaces) > 0 || worker_.get_stop_token().stop_requested();
+}
+
+void Session::set(const Setting& setting) {
+    post([this, setting] { set_now(setting); }, setting.key);
+}
+
+void Session::set_now(const Setting& setting) {
+    if (run_->engine().can_change(setting.key))
+        return run_->change(setting);
+    RunInfo info = run_->info();
+    info.scene.set(setting.key, setting.value);
+    info.edited = true;
+    if (setting.key.starts_with("particles.") || setting.key == "separate_overlaps")
+        info.laid_out.reset();
+    restart(std::move(info));
+}
+
+void Session::select(std::optional<std::int64_t> id) {
+    const auto choose = [this, id] {
+        const std::vector<std::int64_t>& ids = run_->engine().ids();
+        if (id && !std::ranges::binary_search(ids, *id))
+            throw InputError(fmt::format("there is no particle with the id {}", *id));
+        run_->select(id ? std::optional<std::size_t>(std::ranges::lower_bound(ids, *id) - ids.begin()) : std::nullopt);
+    };
+    post(choose, "select");
+}
+
+void Session::select_index(std::size_t index) {
+    post([this, index] { run_->select(index < run_->engine().count() ? std::optional(index) : std::nullopt); },
+         "select");
+}
+
+void Session::save_run(const std::string& path) {
+    post([this, path] { write_run(path, run_->timeline().saved()); });
+}
+
+void Session::save_reproducer(const std::string& path) {
+    post([this, path] { write_run(path, reproducer_of(run_->timeline())); });
+}
+
+void Session::explain() {
+    post([this] {
+        playing_ = false;
+        run_->seek(run_->timeline().last_step(), {});
+        start_explaining();
+    });
+}
+
+void Session::start_explaining() {
+    explanation.start([run = Case::of(run_->timeline(), 0)](const Progress& progress) {
+        return Findings{run, nanscope::explain(run, progress)};
+    });
+}
+
+void Session::apply(const Remedy& remedy) {
+    post([this, remedy] {
+        run_->seek(run_->timeline().last_step(), {});
+        if (run_->engine().can_change(remedy.setting.key)) {
+            const std::vector<Setting> at_the_end = run_->engine().scene().given();
+            run_->seek(remedy.step, {});
+            for (const Setting& setting : at_the_end)
+                if (run_->engine().can_change(setting.key) && setting.key != remedy.setting.key &&
+                    run_->engine().scene().find(setting.key) != setting.value)
+                    run_->change(setting);
+        }
+        set_now(remedy.setting);
+        playing_ = true;
+        run_->resume_clock();
+    });
+}
+
+void Session::compare(const Texts& variant, std::int64_t steps) {
+    post([this, variant, steps] {
+        playing_ = false;
+        comparison.start([info = run_->info(), variant, steps](const Progress& progress) {
+            const auto open = [&](const Texts& assignments) {
+                Scene scene = info.scene;
+                for (const std::string& assignment : assignments)
+                    apply_assignment(scene, assignment);
+                return Opening(scene);
+            };
+            const StartOptions options{.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt,
+                                       .laid_out = info.laid_out.get(),
+                                       .may_guess = true};
+            const Device& device = info.device.context->device();
+            return nanscope::compare(make_variant(open, {}, device, options),
+                                     make_variant(open, variant, device, options), steps, {}, progress);
+        });
+    });
 }
 
 void Session::reload_kernel(const std::optional<SourceFile>& edited) {
@@ -95,7 +191,12 @@ void Session::reload_kernel(const std::optional<SourceFile>& edited) {
         RunInfo info = run_->info();
         if (!info.kernel)
             return;
-        info.kernel->source = load_kernel_source(info.scene, edited);
+        // What is not on disk stays as it is.
+        std::vector<SourceFile> held =
+            info.kernel->source.on_disk ? std::vector<SourceFile>() : info.kernel->source.files;
+        for (SourceFile& file : held)
+            file = edited && edited->name == file.name ? *edited : file;
+        info.kernel->source = load_kernel_source(info.scene, held);
         ++info.build;
         // At step 0 the init kernels have their say again.
         if (run_->engine().step() == 0 || !run_->swap_kernel(info.kernel->source))
@@ -184,6 +285,10 @@ void Session::work(const std::stop_token& stop) {
             playing_ = false;
         if (run_->engine().fault())
             playing_ = false;
+        if (run_->has_new_fault())
+            attempt([this] { start_explaining(); });
+        else if (run_->has_lost_its_fault())
+            explanation.cancel();
         if (unpublished_ && !attempt([this] { publish(); }))
             playing_ = unpublished_ = false;
     }
@@ -203,25 +308,24 @@ bool Session::attempt(const std::function<void()>& action, bool is_kernel_edit) 
     }
 }
 
-void Session::restart(RunInfo info) {
-    // The old run is let go only once the new one stands.
-    run_ = std::make_unique<LiveRun>(std::move(info));
-    const std::lock_guard lock(mutex_);
-    history_ = {};
-    history_.add(run_->engine().sample());
-    snapshot_.reset();
+void Session::begin(const Opening& opening, RunInfo info) {
+    restart(std::move(info), opening.saved ? &opening : nullptr);
+    opened_ = opening.saved ? opening.saved->setup.scene : opening.scene;
 }
 
-void Session::record(const std::vector<Sample>& samples) {
+void Session::restart(RunInfo info, const Opening* saved) {
+    // The old run is let go only once the new one stands.
+    run_ = std::make_unique<LiveRun>(std::move(info), saved);
+    explanation.cancel();
+    comparison.cancel();
     const std::lock_guard lock(mutex_);
-    for (const Sample& sample : samples)
-        history_.add(sample);
+    snapshot_.reset();
 }
 
 void Session::play_a_batch() {
     unpublished_ = true;
     const std::int64_t step = run_->engine().step();
-    record(run_->take_due_steps(pause_step_ >= step ? pause_step_ - step : std::numeric_limits<std::int64_t>::max()));
+    run_->take_due_steps(pause_step_ >= step ? pause_step_ - step : std::numeric_limits<std::int64_t>::max());
     if (run_->engine().step() == pause_step_) {
         playing_ = false;
         pause_step_ = -1;
@@ -238,6 +342,7 @@ void Session::publish() {
     if (std::optional<Snapshot> snapshot = run_->snapshot(playing_, shown_buffer_)) {
         const std::lock_guard lock(mutex_);
         snapshot_ = std::move(snapshot);
+        history_ = run_->timeline().history();
         unpublished_ = false;
     }
 }

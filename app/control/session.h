@@ -1,7 +1,11 @@
 #pragma once
 
+#include "app/control/job.h"
+#include "app/control/opening.h"
 #include "app/control/snapshot.h"
 #include "sim/core/sample_history.h"
+#include "sim/diagnose/compare.h"
+#include "sim/diagnose/explain.h"
 
 #include <condition_variable>
 #include <deque>
@@ -19,15 +23,20 @@ struct Failure {
     bool of_kernel_edit = false;
 };
 
+struct Findings {
+    Case run;
+    Explanation explanation;
+};
+
 /// The simulation's own thread. Every command returns at once and is carried out in order, between batches of steps.
 /// A command that fails leaves the current run as it was, and an error to be fetched.
 class Session {
 public:
     /// Starts the first run, paused. Unlike the commands, this throws.
-    Session(const DrawableContext& device, const Scene& scene);
+    Session(const DrawableContext& device, const Opening& opening);
     ~Session();
 
-    /// Starts a built-in scene or a file, and plays it.
+    /// Starts a built-in scene or a file, and plays it. A saved run waits, paused.
     void open(const std::string& input);
     void use_device(const DrawableContext& device);
 
@@ -36,6 +45,9 @@ public:
     /// Makes the run pause by itself at this step.
     void pause_at(std::int64_t step);
     void step();
+    /// Pauses at a past step. A later seek cuts this one short.
+    void seek(std::int64_t step);
+    void step_back();
     /// Goes back to step 0 with the parameters as they are now.
     void reset();
     /// Goes back to step 0 with the parameters as they were opened.
@@ -51,6 +63,22 @@ public:
     void dump_buffer(const std::string& name, const std::string& path);
     /// Turns the speed limit off and plays.
     void continue_past_limit();
+
+    /// Puts a particle into the snapshots' inspection, by its id or by its index; or none.
+    void select(std::optional<std::int64_t> id);
+    void select_index(std::size_t index);
+    void save_run(const std::string& path);
+    void save_reproducer(const std::string& path);
+
+    /// Explains the run up to its last step. A fault does this by itself.
+    void explain();
+    /// Goes to where the remedy was tried, applies it to the parameters that the run ended with, and plays.
+    void apply(const Remedy& remedy);
+    /// Compares the scene as it is now with a variant of it, from step 0.
+    void compare(const Texts& variant, std::int64_t steps);
+
+    Job<Findings> explanation;
+    Job<Comparison> comparison;
 
     /// The newest state, if it has not been fetched yet.
     std::optional<Snapshot> take_snapshot();
@@ -69,8 +97,11 @@ private:
     void work(const std::stop_token& stop);
     std::optional<Command> next_command(const std::stop_token& stop);
     bool attempt(const std::function<void()>& action, bool is_kernel_edit = false);
-    void restart(RunInfo info);
-    void record(const std::vector<Sample>& samples);
+    void restart(RunInfo info, const Opening* saved = nullptr);
+    void begin(const Opening& opening, RunInfo info);
+    void set_now(const Setting& setting);
+    void start_explaining();
+    bool is_seek_waiting() const;
     void play_a_batch();
     void publish();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/control/inspection.h"
 #include "render/sharing.h"
 #include "sim/core/array.h"
 #include "sim/core/box.h"
@@ -20,10 +21,11 @@ struct RunInfo {
     DrawableContext device;
     Texts warnings;
     std::optional<KernelInfo> kernel;
-    int opening = 0;     ///< counts the scenes opened
-    int start = 0;       ///< counts the runs started
-    int build = 0;       ///< counts the edits of the kernels that took effect
-    bool edited = false; ///< a parameter has been set since the scene was opened
+    std::shared_ptr<const Setup> laid_out; ///< of a saved run, whose files may be gone
+    int opening = 0;                       ///< counts the scenes opened
+    int start = 0;                         ///< counts the runs started
+    int build = 0;                         ///< counts the edits of the kernels that took effect
+    bool edited = false;                   ///< a parameter has been set since the scene was opened
 };
 
 /// The run at one step, as the window shows it.
@@ -34,6 +36,12 @@ struct Snapshot {
     bool playing = false;
     double steps_per_second = 0;
     std::uint64_t host_traffic = 0;
+    std::int64_t first_step = 0;
+    std::int64_t last_step = 0;
+    std::optional<std::int64_t> fault_step; ///< the state at which the run ends in a fault, wherever it stands now
+    double history_bytes = 0;
+    double history_budget = 0;
+    std::shared_ptr<const Inspection> inspection;
     std::shared_ptr<const Array> buffer; ///< the start of the one that is being shown
     std::shared_ptr<const Buffer> frame; ///< a lease: let go of it once it is drawn
 };

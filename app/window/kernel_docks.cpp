@@ -15,14 +15,8 @@ namespace nanscope {
 KernelDocks::KernelDocks(QMainWindow& window, Session& session, const std::function<void()>& save_scene)
     : QObject(&window), session_(session), editor_(new EditorPanel), bindings_(new BindingsPanel),
       buffers_(new BuffersPanel) {
-    docks_ = {add_dock(window, tr("Kernel"), editor_, Qt::RightDockWidgetArea),
-              add_dock(window, tr("Bindings"), bindings_, Qt::RightDockWidgetArea),
-              add_dock(window, tr("Buffers"), buffers_, Qt::RightDockWidgetArea)};
-    window.tabifyDockWidget(docks_[0], docks_[1]);
-    window.tabifyDockWidget(docks_[1], docks_[2]);
-    for (QDockWidget* dock : docks_)
-        dock->hide();
-
+    docks_ =
+        add_tabbed_docks(window, {{tr("Kernel"), editor_}, {tr("Bindings"), bindings_}, {tr("Buffers"), buffers_}});
     connect(editor_, &EditorPanel::edited, this,
             [this](const std::optional<SourceFile>& file) { session_.reload_kernel(file); });
     connect(bindings_, &BindingsPanel::corrected, this,

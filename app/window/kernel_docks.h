@@ -4,8 +4,6 @@
 
 #include <QObject>
 
-#include <array>
-
 class QDockWidget;
 class QMainWindow;
 
@@ -35,7 +33,7 @@ private:
     EditorPanel* editor_;
     BindingsPanel* bindings_;
     BuffersPanel* buffers_;
-    std::array<QDockWidget*, 3> docks_{};
+    std::vector<QDockWidget*> docks_;
     Texts buffer_names_;
     std::string wanted_buffer_;
     int opening_ = -1;

@@ -3,20 +3,22 @@
 #include "app/control/save_scene.h"
 #include "app/window/banner.h"
 #include "app/window/device_check_dialog.h"
+#include "app/window/diagnosis_docks.h"
 #include "app/window/editor_panel.h"
 #include "app/window/kernel_docks.h"
-#include "app/window/offenders_panel.h"
 #include "app/window/parameter_panel.h"
 #include "app/window/plots_panel.h"
 #include "app/window/run_toolbar.h"
 #include "app/window/share_group.h"
 #include "app/window/status_bar.h"
 #include "app/window/theme.h"
+#include "app/window/timeline_bar.h"
 #include "app/window/viewport.h"
 #include "app/window/widgets.h"
 #include "sim/core/text.h"
 #include "sim/io/files.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -39,16 +41,17 @@ namespace nanscope {
 MainWindow::MainWindow(ShareGroup& share_group, Session& session)
     : share_group_(share_group), session_(session), toolbar_(new RunToolbar), viewport_(new Viewport),
       fault_banner_(new Banner("fault")), notice_(new Banner("notice")), parameters_(new ParameterPanel),
-      plots_(new PlotsPanel), offenders_(new OffendersPanel), status_(new StatusBar) {
+      plots_(new PlotsPanel), timeline_(new TimelineBar), status_(new StatusBar) {
     addToolBar(toolbar_);
     setStatusBar(status_);
     build_centre();
-    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+
     add_dock(*this, tr("Parameters"), parameters_, Qt::LeftDockWidgetArea);
     add_dock(*this, tr("Plots"), plots_, Qt::BottomDockWidgetArea);
-    offenders_dock_ = add_dock(*this, tr("Offenders"), offenders_, Qt::RightDockWidgetArea);
-    offenders_dock_->hide();
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    diagnosis_ = new DiagnosisDocks(*this, session, *viewport_);
     kernel_docks_ = new KernelDocks(*this, session, [this] { save_scene_as(); });
+    diagnosis_->link_to(*kernel_docks_);
     setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
     setAcceptDrops(true);
     build_menus();
@@ -71,6 +74,7 @@ void MainWindow::build_centre() {
     layout->addWidget(notice_);
     layout->addWidget(fault_banner_);
     layout->addWidget(viewport_, 1);
+    layout->addWidget(timeline_);
     setCentralWidget(centre);
 
     connect(notice_->add_button(tr("Dismiss")), &QPushButton::clicked, notice_, &QWidget::hide);
@@ -87,13 +91,27 @@ void MainWindow::build_menus() {
     file->addActions({toolbar_->open, toolbar_->screenshot});
     file->addAction(tr("Save the scene &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::save_scene_as)
         ->setObjectName("save scene");
+    const auto add_run_saver = [&](const QString& title, const char* name, void (Session::*save)(const std::string&)) {
+        QAction* action = file->addAction(title + "…", this, [=, this] {
+            save_as(QString(title).remove('&'), QString("%1.nsrun").arg(name), tr("Saved runs (*.nsrun)"),
+                    [&](const std::string& path) { (session_.*save)(path); });
+        });
+        action->setObjectName(QString("save %1").arg(name));
+        return action;
+    };
+    add_run_saver(tr("Save the &run"), "run", &Session::save_run);
+    save_reproducer_ = add_run_saver(tr("Save a re&producer"), "reproducer", &Session::save_reproducer);
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     QMenu* run = menuBar()->addMenu(tr("&Run"));
-    run->addActions({toolbar_->play, toolbar_->step, toolbar_->reset});
+    run->addActions({toolbar_->play, toolbar_->back, toolbar_->step, toolbar_->reset});
     run->addAction(tr("Re&vert to the scene's parameters"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, this,
                    [this] { session_.revert(); });
+
+    run->addSeparator();
+    run->addAction(tr("&Explain"), Qt::CTRL | Qt::Key_E, this, [this] { session_.explain(); });
+    run->addAction(tr("&Compare…"), diagnosis_, &DiagnosisDocks::open_comparison);
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     view->addAction(tr("Reset the &camera"), Qt::Key_Home, viewport_, &Viewport::reset_camera);
@@ -103,9 +121,10 @@ void MainWindow::build_menus() {
 
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     help->addAction(tr("Using the &mouse"), this, [this] {
-        notice_->announce(theme::accent, tr("Using the mouse"),
-                          tr("Drag to orbit. Drag with the right button or Shift to pan. Scroll to zoom. Click an "
-                             "offender to fly to it."));
+        notice_->announce(
+            theme::accent, tr("Using the mouse"),
+            tr("Drag to orbit. Drag with the right button or Shift to pan. Scroll to zoom. Click a particle "
+               "to inspect it, or an offender to fly to it."));
     });
     help->addAction(tr("&Check this device…"), this, [this] { show_device_checks(this, shown_.run->device); })
         ->setObjectName("check device");
@@ -120,10 +139,14 @@ void MainWindow::build_menus() {
 void MainWindow::connect_controls() {
     connect(toolbar_->play, &QAction::triggered, this, [this] { shown_.playing ? session_.pause() : session_.play(); });
     connect(toolbar_->step, &QAction::triggered, this, [this] { session_.step(); });
+    connect(toolbar_->back, &QAction::triggered, this, [this] { session_.step_back(); });
+    connect(timeline_, &TimelineBar::step_chosen, this, [this](std::int64_t step) { session_.seek(step); });
+    connect(timeline_, &TimelineBar::cause_chosen, diagnosis_, &DiagnosisDocks::go_to_cause);
     connect(toolbar_->reset, &QAction::triggered, this, [this] { session_.reset(); });
     connect(toolbar_->open, &QAction::triggered, this, [this] {
         const QString path = QFileDialog::getOpenFileName(
-            this, tr("Open"), {}, tr("Scenes, kernels and particles (*.toml *.cl *.xyz *.extxyz);;All files (*)"));
+            this, tr("Open"), {},
+            tr("Scenes, kernels, runs and particles (*.toml *.cl *.nsrun *.xyz *.extxyz);;All files (*)"));
         if (!path.isEmpty())
             open(path);
     });
@@ -145,8 +168,7 @@ void MainWindow::connect_controls() {
         notice_->hide();
         session_.set(setting);
     });
-    connect(offenders_, &OffendersPanel::chosen, viewport_, &Viewport::fly_to);
-    connect(viewport_, &Viewport::offender_clicked, offenders_, &OffendersPanel::select);
+
     connect(viewport_, &Viewport::failed, this, &MainWindow::show_error, Qt::QueuedConnection);
 }
 
@@ -213,12 +235,16 @@ void MainWindow::poll() {
             kernel_docks_->show_run(*shown_.run);
         }
     }
+    diagnosis_->poll();
+    timeline_->show_state(shown_, diagnosis_->cause_step(), !busy);
     status_->show_state(shown_, viewport_->frames_drawn(), seconds_since(last_idle_) > 0.3);
 }
 
 void MainWindow::show_snapshot(Snapshot snapshot) {
     viewport_->show_snapshot(snapshot);
     kernel_docks_->show_snapshot(snapshot);
+    diagnosis_->show_snapshot(snapshot);
+    save_reproducer_->setEnabled(snapshot.fault_step.has_value());
     snapshot.frame.reset();
     const Snapshot before = std::exchange(shown_, std::move(snapshot));
     if (shown_.run != before.run)
@@ -231,14 +257,16 @@ void MainWindow::show_snapshot(Snapshot snapshot) {
     revert_button_->setVisible(shown_.run->edited);
     toolbar_->show_state(shown_.playing, shown_.fault.has_value());
     if (!shown_.playing || seconds_since(last_plotted_) > 0.1) {
-        plots_->show_history(session_.history(), shown_.fault ? std::optional(shown_.fault->step) : std::nullopt);
+        plots_->show_history(session_.history(),
+                             shown_.playing && shown_.sample.step == shown_.last_step ? INT64_MAX : shown_.sample.step,
+                             shown_.fault_step);
         last_plotted_ = Clock::now();
     }
 }
 
 void MainWindow::show_run(const RunInfo& run, const RunInfo* before) {
     controls_stale_ = true;
-    if (before && before->start == run.start && before->build == run.build)
+    if (before && before->start == run.start && before->build == run.build && before->warnings == run.warnings)
         return;
     const std::string title = run.scene.text("title");
     setWindowTitle(QString::fromStdString((title.empty() ? run.scene.name : title) + ", " +
@@ -250,13 +278,12 @@ void MainWindow::show_run(const RunInfo& run, const RunInfo* before) {
 
 void MainWindow::show_fault(const std::optional<Fault>& fault) {
     const Fault shown = fault.value_or(Fault());
-    offenders_->show_fault(shown);
-    offenders_dock_->setVisible(!shown.offenders.empty());
+    diagnosis_->show_fault(shown);
     continue_button_->setVisible(shown.kind == FaultKind::SpeedLimit);
     kernel_docks_->show_run(*shown_.run);
     if (shown.kernel)
         kernel_docks_->point_at(shown.kernel->where, qt(what_a_guard_found(shown)));
-    else
+    else if (!shown_.fault_step)
         kernel_docks_->editor().clear_flags();
     if (fault)
         fault_banner_->announce(theme::danger,

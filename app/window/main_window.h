@@ -11,7 +11,8 @@ namespace nanscope {
 
 class Banner;
 class KernelDocks;
-class OffendersPanel;
+class DiagnosisDocks;
+class TimelineBar;
 class ParameterPanel;
 class PlotsPanel;
 class RunToolbar;
@@ -66,8 +67,9 @@ private:
     QPushButton* revert_button_ = nullptr;
     ParameterPanel* parameters_;
     PlotsPanel* plots_;
-    OffendersPanel* offenders_;
-    QDockWidget* offenders_dock_ = nullptr;
+    TimelineBar* timeline_;
+    DiagnosisDocks* diagnosis_ = nullptr;
+    QAction* save_reproducer_ = nullptr;
     KernelDocks* kernel_docks_ = nullptr;
     StatusBar* status_;
 };

@@ -4,7 +4,10 @@
 
 #include <QLabel>
 #include <QLocale>
+#include <QVector>
 #include <qcustomplot.h>
+
+#include <algorithm>
 
 namespace nanscope {
 namespace {
@@ -79,6 +82,9 @@ Plot::Plot(std::vector<Curve> curves, Scale scale, QWidget* parent)
     fault_line_->setPen(QPen(QColor(theme::danger.red(), theme::danger.green(), theme::danger.blue(), 110), 3));
     fault_line_->setLayer("grid");
     fault_line_->setVisible(false);
+    cursor_line_ = new QCPItemStraightLine(plot_);
+    cursor_line_->setPen(QPen(theme::text));
+    cursor_line_->setVisible(false);
 }
 
 void Plot::fit_values(double lowest, double highest) {
@@ -99,12 +105,21 @@ void Plot::fit_values(double lowest, double highest) {
 }
 
 void Plot::show_history(const SampleHistory& history, std::int64_t from_step, std::optional<std::int64_t> fault_step) {
+    std::vector<std::vector<PlotPoint>> all;
+    all.reserve(curves_.size());
+    for (const Curve& curve : curves_)
+        all.push_back(history.points(curve.field, from_step));
+    show_points(all, from_step, history.last_step(), fault_step);
+}
+
+void Plot::show_points(const std::vector<std::vector<PlotPoint>>& all, std::int64_t from_step, std::int64_t to_step,
+                       std::optional<std::int64_t> fault_step) {
     double lowest = HUGE_VAL;
     double highest = -HUGE_VAL;
     QVector<double> bad_steps;
     QStringList legend;
     for (int number = 0; const Curve& curve : curves_) {
-        const std::vector<PlotPoint> points = history.points(curve.field, from_step);
+        const std::vector<PlotPoint>& points = all[static_cast<std::size_t>(number)];
         QVector<QCPGraphData> drawn;
         for (const auto& [step, value] : points) {
             const bool drawable = std::isfinite(value) && (scale_ != Scale::Logarithmic || value > 0);
@@ -120,7 +135,8 @@ void Plot::show_history(const SampleHistory& history, std::int64_t from_step, st
         graph->setScatterStyle(drawn.size() < 12 && !curve.dashed ? QCPScatterStyle(QCPScatterStyle::ssDisc, 4)
                                                                   : QCPScatterStyle());
 
-        const double latest = points.empty() ? 0 : points.back().value;
+        const auto after = std::ranges::upper_bound(points, cursor_.value_or(to_step), {}, &PlotPoint::step);
+        const double latest = after == points.begin() ? 0 : std::prev(after)->value;
         const QString figure = curve.dashed && std::isinf(latest)
                                    ? tr("off")
                                    : QString::number(latest, 'g', scale_ == Scale::Count ? 10 : 4);
@@ -133,11 +149,13 @@ void Plot::show_history(const SampleHistory& history, std::int64_t from_step, st
     const double top = scale_ == Scale::Logarithmic ? std::pow(values.upper, 0.95) * std::pow(values.lower, 0.05)
                                                     : values.upper - 0.05 * values.size();
     non_finite_->setData(bad_steps, QVector<double>(bad_steps.size(), top));
-    const double span = std::max(10.0, static_cast<double>(history.last_step() - from_step));
+    const double span = std::max(10.0, static_cast<double>(to_step - from_step));
     plot_->xAxis->setRange(static_cast<double>(from_step) - 0.015 * span, static_cast<double>(from_step) + 1.03 * span);
-    fault_line_->setVisible(fault_step.has_value());
-    fault_line_->point1->setCoords(static_cast<double>(fault_step.value_or(0)), values.lower);
-    fault_line_->point2->setCoords(static_cast<double>(fault_step.value_or(0)), values.upper);
+    for (const auto& [line, step] : {std::pair(fault_line_, fault_step), {cursor_line_, cursor_}}) {
+        line->setVisible(step.has_value());
+        line->point1->setCoords(static_cast<double>(step.value_or(0)), values.lower);
+        line->point2->setCoords(static_cast<double>(step.value_or(0)), values.upper);
+    }
     plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 

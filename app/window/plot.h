@@ -33,6 +33,11 @@ public:
 
     void show_history(const SampleHistory& history, std::int64_t from_step, std::optional<std::int64_t> fault_step);
 
+    /// Draws these points for the curves, in their order, in place of a history's.
+    void show_points(const std::vector<std::vector<PlotPoint>>& all, std::int64_t from_step, std::int64_t to_step,
+                     std::optional<std::int64_t> fault_step = {});
+    /// Marks the step that the run stands at, where that is not its last; the legend then gives the values there.
+    void set_cursor(std::optional<std::int64_t> step) { cursor_ = step; }
     /// The step that is marked as the fault.
     std::optional<std::int64_t> marked_step() const;
 
@@ -45,6 +50,8 @@ private:
     QCustomPlot* plot_;
     QCPGraph* non_finite_;
     QCPItemStraightLine* fault_line_;
+    QCPItemStraightLine* cursor_line_;
+    std::optional<std::int64_t> cursor_;
 };
 
 } // namespace nanscope

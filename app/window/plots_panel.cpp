@@ -33,8 +33,11 @@ PlotsPanel::PlotsPanel(QWidget* parent) : QWidget(parent), span_(new QComboBox) 
     layout->addWidget(span_, 0, 1, Qt::AlignTop | Qt::AlignRight);
 }
 
-void PlotsPanel::show_history(SampleHistory history, std::optional<std::int64_t> fault_step) {
+void PlotsPanel::show_history(SampleHistory history, std::int64_t current_step,
+                              std::optional<std::int64_t> fault_step) {
     history_ = std::move(history);
+    for (Plot* plot : plots_)
+        plot->set_cursor(current_step < history_.last_step() ? std::optional(current_step) : std::nullopt);
     fault_step_ = fault_step;
     redraw();
 }

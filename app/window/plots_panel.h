@@ -13,7 +13,7 @@ class PlotsPanel : public QWidget {
 public:
     explicit PlotsPanel(QWidget* parent = nullptr);
 
-    void show_history(SampleHistory history, std::optional<std::int64_t> fault_step);
+    void show_history(SampleHistory history, std::int64_t current_step, std::optional<std::int64_t> fault_step);
     const std::vector<Plot*>& plots() const { return plots_; }
     QSize sizeHint() const override { return {800, 175}; }
 

@@ -38,6 +38,7 @@ RunToolbar::RunToolbar(QWidget* parent) : QToolBar(tr("Run"), parent), scenes_(n
     addSeparator();
     play = add("play", theme::Glyph::Play, tr("Play"), Qt::Key_Space, tr("Play or pause"));
     widgetForAction(play)->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + 44);
+    back = add("step back", theme::Glyph::Back, tr("&Back"), Qt::Key_Comma, tr("Go back one step"));
     step = add("single step", theme::Glyph::Step, tr("&Step"), Qt::Key_Period, tr("Take one step"));
     reset = add("reset", theme::Glyph::Reset, tr("&Reset"), Qt::CTRL | Qt::Key_R,
                 tr("Back to step 0, keeping the sliders"));

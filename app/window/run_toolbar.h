@@ -20,6 +20,7 @@ public:
 
     QAction* open;
     QAction* play;
+    QAction* back;
     QAction* step;
     QAction* reset;
     QAction* screenshot;

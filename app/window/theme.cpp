@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QPainter>
 #include <QPalette>
+#include <QTransform>
 
 namespace nanscope::theme {
 namespace {
@@ -22,12 +23,13 @@ QIcon painted(Paint paint) {
 }
 
 void paint_glyph(QPainter& painter, Glyph glyph) {
-    if (glyph == Glyph::Play || glyph == Glyph::Pause || glyph == Glyph::Step)
+    if (glyph == Glyph::Play || glyph == Glyph::Pause || glyph == Glyph::Step || glyph == Glyph::Back)
         painter.setBrush(text);
     switch (glyph) {
     case Glyph::Open: painter.drawPolygon(QPolygonF({{3, 5}, {9, 5}, {11, 8}, {21, 8}, {21, 19}, {3, 19}})); break;
     case Glyph::Play: painter.drawPolygon(QPolygonF({{7, 5}, {19, 12}, {7, 19}})); break;
     case Glyph::Pause: painter.drawRects(QList<QRectF>{{6.5, 5, 2.5, 14}, {15, 5, 2.5, 14}}); break;
+    case Glyph::Back: painter.setTransform(QTransform(-1, 0, 0, 1, 24, 0), true); [[fallthrough]];
     case Glyph::Step:
         painter.drawPolygon(QPolygonF({{5, 6}, {14, 12}, {5, 18}}));
         painter.drawRect(QRectF(18, 6, 1, 12));

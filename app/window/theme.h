@@ -1,5 +1,7 @@
 #pragma once
 
+#include "render/camera.h"
+
 #include <QColor>
 #include <QIcon>
 
@@ -18,7 +20,7 @@ inline constexpr QColor calm(112, 214, 170);
 /// Sets the application's style, palette and icon.
 void apply();
 
-enum class Glyph { Open, Play, Pause, Step, Reset, Camera };
+enum class Glyph { Open, Play, Pause, Back, Step, Reset, Camera };
 QIcon icon(Glyph glyph);
 
 } // namespace nanscope::theme

@@ -2,9 +2,16 @@
 
 #include "app/control/overlay.h"
 #include "render/particle_stream.h"
+#include "render/picking.h"
+#include "sim/core/frame.h"
+#include "sim/diagnose/compare.h"
 
 #include <QMouseEvent>
 #include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace nanscope {
 
@@ -37,14 +44,36 @@ void Viewport::show_snapshot(const Snapshot& snapshot) {
     run_ = snapshot.run;
     if (new_scene || (new_start && picture_.selected_id))
         reset_camera();
+    if (picture_.view.coloring.by == Coloring::By::Divergence)
+        picture_.view.coloring = {};
     if (new_start) {
         picture_.view.coloring = {};
         picture_.selected_id.reset();
         broken_ = false;
     }
     picture_.update(run.scene, run.box, run.count, snapshot.sample, snapshot.fault);
+    picture_.trail = snapshot.inspection ? snapshot.inspection->trail : Trail();
     pending_frame_ = snapshot.frame;
     playing_ = snapshot.playing;
+    update();
+}
+
+void Viewport::show_divergence(const Comparison& comparison) {
+    if (comparison.separations.size() != run_->count || run_->count == 0)
+        return;
+    const double top = std::ranges::max(comparison.separations);
+    std::vector<FrameParticle> frame;
+    for (std::uint32_t i = 0; i < run_->count; ++i) {
+        const glm::vec3 at = in_view_units(comparison.end.positions[i], run_->box);
+        const double height = std::fmax(0, Coloring::decades + std::log10(comparison.separations[i] / top));
+        frame.push_back({at.x, at.y, at.z, static_cast<float>(comparison.end.radii[i] / run_->box.longest_edge()),
+                         static_cast<float>(height), i});
+    }
+    auto buffer = std::make_shared<Buffer>(*run_->device.context, "a frame", frame.size() * sizeof(FrameParticle));
+    Queue(run_->device.context).write(*buffer, frame);
+    pending_frame_ = std::move(buffer);
+    picture_ = {.view = {run_->box, picture_.view.camera, {Coloring::By::Divergence, Coloring::decades, top}},
+                .count = run_->count};
     update();
 }
 
@@ -101,7 +130,8 @@ void Viewport::paintGL() {
         return;
     }
     // Painted in software, as Qt's OpenGL painter draws jagged curves without multisampling.
-    const QRect area = picture_.view.highlights_offenders ? rect() : QRect(0, height() - 80, 220, 80);
+    const QRect area =
+        picture_.view.highlights_offenders || !picture_.trail.empty() ? rect() : QRect(0, height() - 80, 220, 80);
     QImage overlay(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
     overlay.setDevicePixelRatio(devicePixelRatio());
     overlay.fill(Qt::transparent);
@@ -146,11 +176,11 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
 
 void Viewport::mouseReleaseEvent(QMouseEvent* event) {
     update();
-    if (std::exchange(dragging_, false) || !picture_.fault)
+    if (std::exchange(dragging_, false) || event->button() != Qt::LeftButton || !particles_)
         return;
     std::optional<std::int64_t> nearest;
     double least = HUGE_VAL;
-    for (const Offender& offender : picture_.fault->offenders) {
+    for (const Offender& offender : picture_.fault ? picture_.fault->offenders : std::vector<Offender>()) {
         const Marker marker = marker_of(offender, picture_.view, size());
         const double distance = QLineF(marker.centre, event->position()).length();
         if (distance < std::min(least, marker.radius + 2)) {
@@ -158,8 +188,16 @@ void Viewport::mouseReleaseEvent(QMouseEvent* event) {
             nearest = offender.id;
         }
     }
-    if (nearest)
+    if (nearest) {
         emit offender_clicked(*nearest);
+        return;
+    }
+    makeCurrent();
+    const glm::vec2 point(2 * event->position().x() / width() - 1, 1 - 2 * event->position().y() / height());
+    const std::optional<std::size_t> index =
+        pick(*particles_, picture_.view, point, aspect(), 6.0F / static_cast<float>(height()));
+    doneCurrent();
+    emit particle_clicked(index.value_or(SIZE_MAX));
 }
 
 void Viewport::wheelEvent(QWheelEvent* event) {

@@ -8,6 +8,8 @@
 
 namespace nanscope {
 
+struct Comparison;
+
 /// Shows the particles, and moves the camera with mouse and wheel.
 class Viewport : public QOpenGLWidget {
     Q_OBJECT
@@ -17,6 +19,8 @@ public:
     ~Viewport() override;
 
     void show_snapshot(const Snapshot& snapshot);
+    /// Shows where the first variant ended, coloured by the distance to the second, until the next snapshot.
+    void show_divergence(const Comparison& comparison);
     /// Selects an offender and takes the camera to it.
     void fly_to(std::int64_t id);
     void reset_camera();
@@ -32,6 +36,8 @@ public:
 
 signals:
     void offender_clicked(std::int64_t id);
+    /// An index beyond the count stands for empty space.
+    void particle_clicked(std::size_t index);
     void failed(const QString& message);
 
 protected:

@@ -14,6 +14,8 @@
 #include <QPushButton>
 #include <QTableView>
 
+#include <algorithm>
+
 namespace nanscope {
 
 QDockWidget* add_dock(QMainWindow& window, const QString& title, QWidget* panel, Qt::DockWidgetArea area) {
@@ -23,6 +25,18 @@ QDockWidget* add_dock(QMainWindow& window, const QString& title, QWidget* panel,
     dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
     window.addDockWidget(area, dock);
     return dock;
+}
+
+std::vector<QDockWidget*> add_tabbed_docks(QMainWindow& window,
+                                           const std::vector<std::pair<QString, QWidget*>>& panels) {
+    std::vector<QDockWidget*> docks;
+    for (const auto& [title, panel] : panels) {
+        docks.push_back(add_dock(window, title, panel, Qt::RightDockWidgetArea));
+        if (docks.size() > 1)
+            window.tabifyDockWidget(docks[docks.size() - 2], docks.back());
+    }
+    std::ranges::for_each(docks, &QWidget::hide);
+    return docks;
 }
 
 QTableView* make_table(const QString& name, QAbstractItemModel* model) {

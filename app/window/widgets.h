@@ -7,6 +7,7 @@
 #include <QTableView>
 
 #include <string>
+#include <vector>
 
 class QDockWidget;
 class QMainWindow;
@@ -14,6 +15,10 @@ class QMainWindow;
 namespace nanscope {
 
 QDockWidget* add_dock(QMainWindow& window, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
+
+/// Hidden docks on the right, as tabs of one another.
+std::vector<QDockWidget*> add_tabbed_docks(QMainWindow& window,
+                                           const std::vector<std::pair<QString, QWidget*>>& panels);
 
 /// A table in the window's style, with whole rows to select.
 QTableView* make_table(const QString& name, QAbstractItemModel* model);

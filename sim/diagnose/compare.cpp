@@ -150,8 +150,9 @@ private:
         result_.end = {
             .ids = setup_.particles.ids, .positions = states_[0].vectors("position"), .radii = setup_.particles.radii};
         const auto place = [&](const Difference& at) {
-            return fmt::format("{} of {} {} ({:.9g} against {:.9g})", at.field,
-                               setup_.particles.size() > 0 ? "particle" : "element", at.particle, at.a, at.b);
+            return fmt::format("{} of {} {} ({} against {})", at.field,
+                               setup_.particles.size() > 0 ? "particle" : "element", at.particle,
+                               short_number(at.a, in_single_ ? 9 : 17), short_number(at.b, in_single_ ? 9 : 17));
         };
         if (!result_.first_difference) {
             result_.summary = fmt::format("The two agree in every bit up to step {}.", with_commas(result_.last_step));

@@ -95,7 +95,9 @@ private:
         if (experiments_->holds_in_strict_math())
             return blame_relaxed_math(investigation_, replay());
         std::optional<Cause> operation = bad_operation();
-        experiments_->holds_without_contraction();
+        // What fails at the same step in double is no matter of rounding.
+        if (experiments_->double_fails_at() != fault_->step)
+            experiments_->holds_without_contraction();
         // A run that had grown wild may fail by any operation, so then the ladder decides.
         const bool had_grown =
             investigation_.last_speed() > 3 * investigation_.first_speed() && investigation_.first_speed() > 0;

@@ -128,8 +128,9 @@ Cause describe_guard_fault(Investigation& investigation, const Fault& fault) {
 std::optional<Cause> find_memory_fault(Investigation& investigation, TracedReplay& replay) {
     const std::int64_t end = investigation.given.step;
     const TraceOrders orders{.watches_memory = true, .knows_writes = replay.earliest() == TracedReplay::beginning};
-    const Pass pass = replay.run(replay.earliest(), end, orders,
-                                 std::clamp(5 * investigation.cost_of(static_cast<double>(end)), 1.0, 5.0));
+    const Pass pass = replay.run(
+        replay.earliest(), end, orders,
+        std::clamp(5 * investigation.cost_of(static_cast<double>(end)), 1.0, investigation.given.fault ? 2.0 : 10.0));
     if (pass.fault && pass.fault->kernel && !(investigation.given.fault && investigation.given.fault->kernel))
         return describe_guard_fault(investigation, *pass.fault);
     if (!pass.all(TraceEvent::Race).empty())

@@ -18,7 +18,7 @@ struct Gain {
     bool touches_another = false;
 };
 
-/// Sudden gains of speed, those at the faces first and then by step. The faces count only if they sped up the offender.
+/// Sudden gains of speed, earliest first. The faces count only if they sped up the offender.
 std::vector<Gain> scan_for_gains(Investigation& investigation) {
     const Case& given = investigation.given;
     const auto affordable = static_cast<std::int64_t>(std::clamp(60 * given.recording.steps_per_second, 2e5, 4e9));
@@ -46,6 +46,7 @@ std::vector<Gain> scan_for_gains(Investigation& investigation) {
         constexpr std::ptrdiff_t most_tried = 12;
         found.insert(found.end(), some.begin(), some.begin() + std::min(most_tried, std::ssize(some)));
     }
+    std::ranges::stable_sort(found, {}, &Gain::step);
     return found;
 }
 

@@ -60,6 +60,8 @@ public:
     std::int64_t last_step() const { return recording_.history.last_step(); }
     const SampleHistory& history() const { return recording_.history; }
     const CheckpointStore& checkpoints() const { return recording_.checkpoints; }
+    std::size_t changes_made() const { return changes_made_; }
+    const std::shared_ptr<const Setup>& setup() const { return recording_.setup; }
     /// The kernels have been seen to give other bits from the same state.
     bool has_diverged() const { return diverged_; }
     Texts warnings() const;

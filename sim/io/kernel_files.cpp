@@ -44,27 +44,30 @@ void refuse_cuda(const SourceFile& file) {
 
 } // namespace
 
-KernelSource load_kernel_source(const Scene& scene, const std::optional<SourceFile>& edited) {
+KernelSource load_kernel_source(const Scene& scene, const std::vector<SourceFile>& held) {
     if (!scene.has("kernel.file"))
         throw InputError("[kernel] needs a file, as in file = \"mine.cl\"", scene.origin("kernel"));
-    const std::string name = fs::path(path_from(scene.folder, scene.text("kernel.file"))).lexically_normal();
+    const std::string name =
+        held.empty() ? fs::path(path_from(scene.folder, scene.text("kernel.file"))).lexically_normal().string()
+                     : held[0].name;
     const std::optional<std::string_view> built_in = scene.built_in ? builtin_scene_file(name) : std::nullopt;
     const auto read = [&](const std::string& path, const Location& named_at) {
-        return SourceFile{path, edited && edited->name == path ? edited->text
-                                : path == name && built_in     ? std::string(*built_in)
-                                                               : read_file(path, named_at)};
+        const auto kept = std::ranges::find(held, path, &SourceFile::name);
+        return kept != held.end()
+                   ? *kept
+                   : SourceFile{path, path == name && built_in ? std::string(*built_in) : read_file(path, named_at)};
     };
-
     const SourceFile main = read(name, scene.origin("kernel.file"));
     refuse_cuda(main);
-    KernelSource source{.files = {main}, .on_disk = !built_in, .trusted = built_in == main.text};
+    KernelSource source{.files = {main}, .on_disk = !built_in && held.empty(), .trusted = built_in == main.text};
     source.text =
         with_includes(main, [&](const std::string& wanted, const std::string& includer) -> std::optional<SourceFile> {
             Texts folders = include_folders(scene);
             folders.insert(folders.begin(), {fs::path(includer).parent_path(), fs::path(name).parent_path()});
             for (const std::string& folder : includer.starts_with(supplied_folder) ? Texts() : folders) {
                 const std::string path = fs::path(path_from(folder, wanted)).lexically_normal();
-                if (std::error_code ignored; !fs::is_regular_file(path, ignored))
+                if (std::error_code ignored;
+                    !fs::is_regular_file(path, ignored) && std::ranges::count(held, path, &SourceFile::name) == 0)
                     continue;
                 if (const auto known = std::ranges::find(source.files, path, &SourceFile::name);
                     known != source.files.end())

@@ -19,6 +19,8 @@ void collect_parts(const Unit& unit, const Stmt& statement, std::vector<std::pai
             continue;
         if (const std::optional<Span> span = unit.span(*child))
             parts.emplace_back(*span, child);
+        else if (!isa<Expr>(child)) // it could be a loop, which must never go unguarded
+            throw Refusal("this statement is not supported", unit.place(child->getBeginLoc()));
         else
             collect_parts(unit, *child, parts);
     }

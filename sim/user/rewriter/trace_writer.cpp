@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 #include <utility>
 
 namespace nanscope::rewriter {
@@ -44,7 +45,9 @@ std::string TraceWriter::source_of(const Stmt& statement) const {
     const std::optional<Span> span = unit_.span(statement);
     std::string source = span ? unit_.text(*span) : "";
     std::ranges::replace(source, '\n', ' ');
-    return source;
+    // Expanding a macro leaves spaces around its arguments.
+    static const std::regex padding(R"(([(\[.]) +| +([)\],]))");
+    return std::regex_replace(source, padding, "$1$2");
 }
 
 std::size_t TraceWriter::trace_site(const Expr& expression, const std::string& operation,

@@ -146,7 +146,8 @@ Unit::Unit(const std::string& source, const std::vector<std::string>& options)
                   [](const std::string& option) { return option.starts_with("-cl-"); });
     arguments.insert(arguments.end(),
                      {"-Xclang", "-fdeclare-opencl-builtins", "-include", "/nanscope/opencl-c-base.h"});
-    const tooling::FileContentMappings headers{
+    // Clang keeps pointers into this, and needs them to see where one of its macros ends.
+    static const tooling::FileContentMappings headers{
         {"/nanscope/opencl-c-base.h", std::string(embedded_file("opencl-c-base.h").value())}};
     ast_ = tooling::buildASTFromCodeWithArgs(source_.text, arguments, "source.cl", "nanscope-rewriter",
                                              std::make_shared<PCHContainerOperations>(),

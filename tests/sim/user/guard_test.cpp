@@ -60,7 +60,8 @@ INSTANTIATE_TEST_SUITE_P(, StrayAccess, testing::ValuesIn(strays), [](const auto
 
 TEST(Guards, EndlessLoopsEndWithTheirLine) {
     for (const char* loop :
-         {"while (far) for (int j = 0; j < n; ++j) v += a[j];", "again: v += 1; if (far) goto again;",
+         {"while (far) for (int j = 0; j < n; ++j) v += a[j];",
+          "v = far * FLT_MAX; while (v > M_PI_F) v -= 2 * M_PI_F;", "again: v += 1; if (far) goto again;",
           "for (uchar c = 0; c < 255 + far; ++c) v += 1;", "do { barrier(CLK_LOCAL_MEM_FENCE); } while (step == 4);"}) {
         const test::KernelRun run(kernel_around(loop));
         const auto engine = run.start({"kernel.max_iterations=100000"});
@@ -89,7 +90,7 @@ TEST(KernelSwap, KeepsTheStateAndSurvivesABrokenEdit) {
     const test::KernelRun run(head + "laps[i] += 1; }");
     const auto engine = run.start();
     const auto edit = [&](const std::string& rest) {
-        engine->swap_kernel(load_kernel_source(engine->scene(), SourceFile{run.path, head + rest}));
+        engine->swap_kernel(load_kernel_source(engine->scene(), {{run.path, head + rest}}));
     };
     engine->advance(3);
     EXPECT_THROW(edit("laps[i] += ; }"), CompileError);

@@ -1,0 +1,126 @@
+#include "app/window/diagnosis_docks.h"
+
+#include "app/control/report.h"
+#include "app/window/compare_panel.h"
+#include "app/window/explain_panel.h"
+#include "app/window/inspector_panel.h"
+#include "app/window/kernel_docks.h"
+#include "app/window/offenders_panel.h"
+#include "app/window/viewport.h"
+#include "app/window/widgets.h"
+#include "sim/io/files.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+namespace nanscope {
+
+namespace {
+
+void bring_up(const QWidget* panel) {
+    panel->parentWidget()->show();
+    panel->parentWidget()->raise();
+}
+
+} // namespace
+
+DiagnosisDocks::DiagnosisDocks(QMainWindow& window, Session& session, Viewport& viewport)
+    : QObject(&window), session_(session), viewport_(viewport), explanation_(new ExplainPanel(session)),
+      offenders_(new OffendersPanel), inspector_(new InspectorPanel), comparison_(new ComparePanel(session)) {
+    add_tabbed_docks(window, {{tr("Explain"), explanation_},
+                              {tr("Offenders"), offenders_},
+                              {tr("Inspector"), inspector_},
+                              {tr("Compare"), comparison_}});
+
+    connect(offenders_, &OffendersPanel::chosen, this, [this](std::int64_t id) {
+        viewport_.fly_to(id);
+        session_.select(id);
+    });
+    connect(&viewport, &Viewport::offender_clicked, offenders_, &OffendersPanel::select);
+    connect(&viewport, &Viewport::particle_clicked, this, [this](std::size_t index) {
+        wants_inspector_ = index != SIZE_MAX;
+        session_.select_index(index);
+    });
+    connect(inspector_, &InspectorPanel::chosen, this, [this](std::optional<std::int64_t> id) { session_.select(id); });
+    connect(explanation_, &ExplainPanel::place_chosen, this,
+            [this](const Location& where, const QString& note) { kernels_->point_at(where, note); });
+    connect(explanation_, &ExplainPanel::report_requested, this, &DiagnosisDocks::save_report);
+}
+
+void DiagnosisDocks::show_snapshot(const Snapshot& snapshot) {
+    const std::optional<std::int64_t> id = snapshot.inspection ? std::optional(snapshot.inspection->id) : std::nullopt;
+    const bool is_other = std::exchange(inspected_, id) != id;
+    if (is_other && id)
+        inspector_->parentWidget()->show();
+    if (id && std::exchange(wants_inspector_, false))
+        bring_up(inspector_);
+    if (is_other || (id && (!snapshot.playing || seconds_since(inspected_at_) > 0.1))) {
+        inspector_->show_inspection(snapshot.inspection.get());
+        inspected_at_ = Clock::now();
+    }
+    if (!snapshot.fault_step)
+        offenders_->parentWidget()->hide();
+}
+
+void DiagnosisDocks::show_fault(const Fault& fault) {
+    offenders_->show_fault(fault);
+    if (!fault.offenders.empty())
+        offenders_->parentWidget()->show();
+}
+
+void DiagnosisDocks::poll() {
+    if (const JobStatus<Findings> before = std::exchange(explaining_, session_.explanation.status());
+        before != explaining_) {
+        explanation_->show_status(explaining_);
+        const bool has_begun = !before.running && (explaining_.running || explaining_.result);
+        const bool has_ended = explaining_.result && explaining_.result != before.result;
+        if (has_begun || has_ended) {
+            bring_up(explanation_);
+            static_cast<QMainWindow*>(parent())->resizeDocks({static_cast<QDockWidget*>(explanation_->parentWidget())},
+                                                             {explanation_->sizeHint().height()}, Qt::Vertical);
+        }
+        if (has_ended && explaining_.result->explanation.cause) {
+            const Cause& cause = *explaining_.result->explanation.cause;
+            if (!explaining_.result->run.fault || !explaining_.result->run.fault->kernel)
+                kernels_->point_at(cause.where, qt(std::string(title_of(cause.kind)) +
+                                                   (cause.chain.empty() ? "" : ": " + values_text(cause.chain[0]))));
+        }
+    }
+    if (const JobStatus<Comparison> before = std::exchange(comparing_, session_.comparison.status());
+        before != comparing_) {
+        comparison_->show_status(comparing_);
+        if (comparing_.result && comparing_.result->verdict != Comparison::Verdict::Identical)
+            viewport_.show_divergence(*comparing_.result);
+    }
+}
+
+void DiagnosisDocks::open_comparison() {
+    bring_up(comparison_);
+}
+
+std::optional<std::int64_t> DiagnosisDocks::cause_step() const {
+    const bool is_known = explaining_.result && explaining_.result->explanation.cause;
+    return is_known ? std::optional(explaining_.result->explanation.cause->step) : std::nullopt;
+}
+
+void DiagnosisDocks::go_to_cause() {
+    const Cause& cause = explaining_.result->explanation.cause.value();
+    if (!cause.particles.empty())
+        session_.select(cause.particles[0]);
+    session_.seek(cause.step);
+}
+
+void DiagnosisDocks::save_report() {
+    const std::shared_ptr<const Findings> findings = explaining_.result;
+    const QImage picture = viewport_.screenshot();
+    const std::string path =
+        ask_where_to_save(explanation_, tr("Save a report"), "nanscope-report.html", tr("Web pages (*.html)"));
+    try {
+        if (!path.empty())
+            write_file(path, html_report(findings->run, findings->explanation, picture));
+    } catch (const std::exception& error) {
+        emit viewport_.failed(qt(describe(error)));
+    }
+}
+
+} // namespace nanscope

@@ -1,0 +1,93 @@
+#include "app/window/source_editor.h"
+#include "tests/app/window/driver.h"
+#include "tests/support/pixels.h"
+#include "tests/support/runs.h"
+#include "tests/support/scratch.h"
+
+#include <QAbstractItemModel>
+#include <QAction>
+#include <QLabel>
+#include <QPushButton>
+#include <QSlider>
+#include <QTableView>
+#include <QTest>
+#include <QTextBrowser>
+
+using namespace nanscope;
+using test::Driver;
+
+class RewindTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void a_fault_explains_itself_and_the_cause_can_be_visited() {
+        Driver app("tests/cases/bond-angles/scene.toml");
+        app.press_tool("play");
+        QVERIFY(Driver::eventually([&] { return app.find<QPushButton>("cause").isVisible(); }));
+        QVERIFY(app.find<QTextBrowser>("explanation").toPlainText().contains("acos"));
+        QVERIFY(app.window.findChild<QsciScintilla*>()->annotation(4).contains("domain"));
+
+        app.click("cause");
+        QVERIFY(Driver::eventually([&] { return app.shown().sample.step == 57 && app.shown().inspection; }));
+        QVERIFY(!app.shown().fault);
+        QCOMPARE(app.shown().inspection->id, 2);
+        const QAbstractItemModel& fields = *app.find<QTableView>("fields").model();
+        QCOMPARE(fields.index(3, 2).data(), "3f666666");
+        QCOMPARE(fields.index(fields.rowCount() - 1, 1).data(), "nan");
+        app.press_tool("step back");
+        QVERIFY(Driver::eventually([&] { return app.shown().sample.step == 56; }));
+        app.click("to fault");
+        QVERIFY(Driver::eventually([&] { return app.shown().fault && app.shown().sample.step == 80; }));
+    }
+
+    void the_remedy_takes_the_run_past_its_fault() {
+        Driver app("melt", {"particles.0.count=500"});
+        app.press_tool("play");
+        QVERIFY(Driver::eventually([&] { return app.shown().sample.step > 60; }));
+        app.type("dt", "0.08");
+        QVERIFY(Driver::eventually([&] { return app.find<QPushButton>("remedy").isVisible(); }));
+        const std::int64_t failed_at = app.shown().sample.step;
+        app.click("remedy");
+        QVERIFY(Driver::eventually([&] { return app.shown().sample.step > failed_at + 50; }));
+        QVERIFY(!app.shown().fault_step);
+    }
+
+    void scrubbing_moves_the_sliders_and_a_saved_run_resumes() {
+        const test::Scratch scratch;
+        Driver app("gas", {"particles.0.count=200"});
+        app.session.pause_at(20);
+        app.press_tool("play");
+        QVERIFY(Driver::eventually([&] { return app.shown().sample.step == 20; }));
+        app.type("dt", "0.02");
+        app.press_tool("single step");
+        QVERIFY(Driver::eventually([&] { return app.find<QSlider>("timeline").maximum() == 21; }));
+        test::choose_next_file(scratch.path("r.nsrun"));
+        app.find<QAction>("save run").trigger();
+        app.find<QSlider>("timeline").setValue(5);
+        QVERIFY(Driver::eventually(
+            [&] { return app.shown().sample.step == 5 && app.shown().run->scene.number("dt") == 0.01; }));
+        app.session.open(scratch.path("r.nsrun"));
+        QVERIFY(Driver::eventually(
+            [&] { return app.shown().sample.step == 21 && app.shown().run->scene.number("dt") == 0.02; }));
+    }
+
+    void a_click_inspects_a_particle_and_its_neighbours() {
+        Driver app("[[particles]]\npositions = [[1.5, 0, 0], [0, 0, 0]]\n[lennard_jones]");
+        QTest::mouseClick(&app.window.viewport(), Qt::LeftButton);
+        QVERIFY(Driver::eventually([&] { return app.shown().inspection != nullptr; }));
+        QCOMPARE(app.shown().inspection->id, 1);
+        QVERIFY(std::abs(app.shown().inspection->neighbours.at(0).force.value().x - 1.158) < 0.001);
+    }
+
+    void a_comparison_colours_the_particles() {
+        Driver app("melt", {"particles.0.count=256"});
+        app.click("compare");
+        QVERIFY(Driver::eventually([&] { return app.find<QLabel>("verdict").text().contains("rounding"); }));
+        QVERIFY(app.window.viewport().picture().view.coloring.by == Coloring::By::Divergence);
+        QVERIFY(test::count_pixels(app.window.viewport().grabFramebuffer(), test::is_map_colored) > 1000);
+    }
+};
+
+const test::Suite<RewindTest> suite;
+
+#include "rewind_test.moc"
