@@ -80,7 +80,27 @@ TEST(Explain, BuiltInKernelsAreTraced) {
                                  "particles.0.radius=0.5", "--set", "dt=1e-22"},
                                 3)["cause"];
     EXPECT_EQ(cause["class"], "range");
-    EXPECT_THAT(cause["file"], testing::StartsWith("kernels/"));
+    EXPECT_THAT(cause.value("file", ""), testing::StartsWith("kernels/"));
+}
+
+TEST(Explain, ALineThatTracingWouldHideIsFoundByBisection) {
+    const test::Scratch scratch;
+    const std::string kernel =
+        scratch.write("k.cl", R"(kernel void k(global float4* pos, global float* mass, float big) {
+        const float m = 2 * mass[get_global_id(0)];
+        const float lost = (m + big) - big;
+        pos[get_global_id(0)].x = sqrt(1 - lost); })");
+    const Texts options{
+        kernel, "--steps", "3", "--set", "kernel.args.big=1e9", "--set", "build_options=-cl-fast-relaxed-math"};
+    const auto with = [&](Texts command) {
+        command.insert(command.end(), options.begin(), options.end());
+        return command;
+    };
+    if (test::run_nanscope(with({"run"})).status == 0)
+        GTEST_SKIP() << "this compiler does not reassociate";
+    const Json cause = run_json(with({"explain"}), 3)["cause"];
+    EXPECT_EQ(cause["class"], "fast_math");
+    EXPECT_EQ(cause.value("line", 0), 3) << cause["summary"];
 }
 
 TEST(Explain, NonFiniteInputIsTheCauseAtStepZero) {
@@ -123,8 +143,8 @@ TEST(Explain, TheReportKeepsUsersTextAsText) {
     const test::Scratch scratch;
     scratch.write("k.cl", "// <script>alert(1)</script>\nkernel void k(global float4* pos) { pos[get_global_id(0)].x = "
                           "log(0 * pos[get_global_id(0)].y); }");
-    const std::string scene =
-        scratch.write("s.toml", "title = '<img src=x>'\n[[particles]]\ncount = 2\n[kernel]\nfile = 'k.cl'");
+    const std::string scene = scratch.write(
+        "s.toml", "title = '<img src=x>'\n[[particles]]\ncount = 2\ntemperature = 1\n[kernel]\nfile = 'k.cl'");
     run_json({"explain", scene, "--report", scratch.path("r.html"), "--size", "320x200"}, 3);
     const std::string page = scratch.read("r.html");
     EXPECT_THAT(page, testing::AllOf(HasSubstr("&lt;script&gt;"), HasSubstr("data:image/png"), HasSubstr("<svg"),
