@@ -105,10 +105,12 @@ private:
             experiments_->cure_by_time_step(had_grown && (!operation || operation->kind == CauseClass::Range));
         // A zero or a rounding error can be dodged by luck; a step that overshoots fails in double too, and at no finer
         // rung.
-        const bool overshoots = cure && cure->rungs_held >= 3 && operation &&
-                                operation->kind == CauseClass::DomainError && operation->operands[0] != 0 &&
+        const bool is_firm = cure && cure->rungs_held >= 3 && operation;
+        const bool overshoots = is_firm && operation->kind == CauseClass::DomainError && operation->operands[0] != 0 &&
                                 experiments_->double_fails_at() == fault_->step;
-        if (cure && (overshoots || investigation_.last_speed() > 3 * cure->calm_speed))
+        // Values that merely do not fit would overflow at any time step. These have grown, though not as speeds.
+        const bool swells = is_firm && operation->kind == CauseClass::Range && fault_->step > 2;
+        if (cure && (overshoots || swells || investigation_.last_speed() > 3 * cure->calm_speed))
             return time_step(*cure, operation);
         if (operation)
             return *operation;

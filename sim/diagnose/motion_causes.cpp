@@ -98,6 +98,13 @@ std::optional<Sighting> source_of_gain(const std::vector<Sighting>& values, cons
     return std::nullopt;
 }
 
+void blame(const Sighting& source, Cause& cause) {
+    cause.where = source.site.where;
+    cause.expression = source.site.expression;
+    cause.operands = culprit_operands(source);
+    cause.chain = {source};
+}
+
 Cause describe_gain(Investigation& investigation, TracedReplay* replay, const Gain& gain) {
     const bool is_wall = gain.at_face || !gain.touches_another;
     Cause cause{.kind = is_wall ? CauseClass::Boundary : CauseClass::Unknown,
@@ -107,11 +114,7 @@ Cause describe_gain(Investigation& investigation, TracedReplay* replay, const Ga
         cause.values = replay->values_of(gain.index, gain.step);
     std::string rule = is_wall ? "The wall rule" : "The rule for collisions";
     if (const std::optional<Sighting> source = source_of_gain(cause.values, gain)) {
-        cause.where = source->site.where;
-        cause.expression = source->site.expression;
-        for (const Numbers& operand : source->operands)
-            cause.operands.push_back(operand[std::min(culprit_lane(*source), operand.size() - 1)]);
-        cause.chain = {*source};
+        blame(*source, cause);
         rule += " on " + line_text(investigation, cause.where);
     }
     cause.summary = fmt::format("{} adds energy: at step {}, particle {} arrives with speed {:.4g} and leaves with "
@@ -158,6 +161,18 @@ Cause blame_leaking_wall(Investigation& investigation, TracedReplay* replay) {
     cause.particles = offender_ids(fault);
     if (replay)
         cause.values = replay->values_of(investigation.index_of(first.id), fault.step);
+    // A particle that merely flew on has no line to blame; one that was thrown has.
+    const Vec3 before = investigation.particles_at(fault.step - 1).positions[investigation.index_of(first.id)];
+    for (int axis = 0; axis < 3 && cause.chain.empty(); ++axis) {
+        const auto yields_it = [&](const Sighting& seen) {
+            return std::ranges::count(seen.result, first.position[axis]) > 0;
+        };
+        const bool was_thrown = std::abs(first.position[axis] - before[axis]) >
+                                10 * glm::length(first.velocity) * investigation.scene.number("dt");
+        if (const auto source = std::ranges::find_if(cause.values, yields_it);
+            was_thrown && source != cause.values.end())
+            blame(*source, cause);
+    }
     cause.summary =
         fmt::format("At step {}, particle {} passes through a wall to {}, at an ordinary speed of {:.4g}. The kernels "
                     "do the whole step, and "

@@ -130,9 +130,7 @@ Sighting TracedReplay::describe(const Sighting& sighting, Cause& cause, std::opt
     cause.particles = investigation_.ids_of(items);
     cause.where = sighting.site.where;
     cause.expression = sighting.site.expression;
-    cause.operands.clear();
-    for (const Numbers& operand : lowest.operands)
-        cause.operands.push_back(operand[std::min(culprit_lane(lowest), operand.size() - 1)]);
+    cause.operands = culprit_operands(lowest);
     return lowest;
 }
 
@@ -175,6 +173,13 @@ std::size_t culprit_lane(const Sighting& sighting) {
         }
     }
     return best;
+}
+
+Numbers culprit_operands(const Sighting& sighting) {
+    Numbers values;
+    for (const Numbers& operand : sighting.operands)
+        values.push_back(operand[std::min(culprit_lane(sighting), operand.size() - 1)]);
+    return values;
 }
 
 } // namespace nanscope

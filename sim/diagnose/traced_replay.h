@@ -72,4 +72,6 @@ bool end_alike(const TracedReplay::Pass& a, const TracedReplay::Pass& b, const s
 /// The lane that an event is about.
 std::size_t culprit_lane(const Sighting& sighting);
 
+Numbers culprit_operands(const Sighting& sighting);
+
 } // namespace nanscope
