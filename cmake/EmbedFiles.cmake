@@ -28,4 +28,5 @@ function(nanscope_embed target)
     COMMENT "Embedding kernels, shaders and scenes"
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
+    set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -131,6 +131,22 @@ NSG_CHECKED_POINTER(nsg_constant, __constant, false)
 NSG_CHECKED_POINTER(nsg_local, __local, false)
 NSG_CHECKED_POINTER(nsg_private, , false)
 
+// This work-item's share of an async_work_group_copy.
+#define NSG_GROUP_COPY(name, to_space, from_space)                                                                     \
+    NSG_INLINE void name(nsg_state* g, to_space void* to, long to_stride, const from_space void* from,                 \
+                         long from_stride, long count, long size) {                                                    \
+        const long member =                                                                                            \
+            (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);             \
+        const long members = get_local_size(0) * get_local_size(1) * get_local_size(2);                                \
+        for (long i = member; i < count && g->culprit == 0; i += members)                                              \
+            for (long byte = 0; byte < size; ++byte)                                                                   \
+                ((to_space char*)to)[i * to_stride * size + byte] =                                                    \
+                    ((const from_space char*)from)[i * from_stride * size + byte];                                     \
+    }
+
+NSG_GROUP_COPY(nsg_copy_to_local, __local, __global)
+NSG_GROUP_COPY(nsg_copy_to_global, __global, __local)
+
 // Once the fuel is gone every loop ends, from the inside out. The blame goes to the first that has burnt half of the
 // budget since it was entered, as the innermost may be innocent.
 NSG_INLINE void nsg_blame(nsg_state* g, uint site, long burnt) {

@@ -59,9 +59,8 @@ void add_input(CLI::App& command, Options& options, bool required) {
             "A built-in scene's name, a scene (.toml), a kernel (.cl), a particle file (.xyz) or a saved run (.nsrun)")
         ->type_name("")
         ->required(required);
-    command.add_flag_callback(
-        "--unguarded", [&options] { options.assignments.emplace_back("kernel.guards=false"); },
-        "Run your kernels as they are, without catching stray accesses and endless loops");
+    command.add_flag("--unguarded", options.unguarded,
+                     "Run your kernels as they are, without catching stray accesses and endless loops");
 }
 
 void add_logging_flags(CLI::App& command) {
@@ -169,6 +168,8 @@ int run_command_line(int argc, char** argv) {
         } catch (const CLI::ParseError& error) {
             throw InputError(std::string(error.what()) + "; --help lists the options");
         }
+        if (options.unguarded)
+            options.assignments.emplace_back("kernel.guards=false");
         reserve_standard_output(json);
         return command(options);
     } catch (const std::exception& error) {

@@ -39,6 +39,7 @@ struct Options {
     bool paused = false;
     bool keys = false;
     bool check = false;
+    bool unguarded = false;
 };
 
 int window_command(const Options& options);

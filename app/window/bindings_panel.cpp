@@ -19,7 +19,7 @@ namespace nanscope {
 
 namespace {
 
-enum Column { name_column, type_column, gets_column, correction_column };
+enum BindingColumn { name_column, type_column, gets_column, correction_column };
 
 /// The argument's entry in [kernel.args].
 QString entry_of(const Scene& scene, const std::string& argument) {

@@ -14,8 +14,6 @@ namespace nanscope {
 
 namespace {
 
-using Verdict = Comparison::Verdict;
-
 /// Two free runs in lockstep, and two more that are put into a common state for one step at a time.
 class Comparer {
 public:
@@ -159,7 +157,7 @@ private:
             return result_;
         }
         const Difference& first = *result_.first_difference;
-        result_.verdict = is_different() ? Verdict::Different : Verdict::Rounding;
+        result_.verdict = is_different() ? Comparison::Verdict::Different : Comparison::Verdict::Rounding;
         result_.summary = fmt::format("They first differ at step {}, in {}. ", with_commas(first.step), place(first));
         if (is_different())
             result_.summary += fmt::format("That is more than rounding: from a common state, step {} gives a "
@@ -186,7 +184,7 @@ private:
 
 } // namespace
 
-std::string_view name_of(Verdict verdict) {
+std::string_view name_of(Comparison::Verdict verdict) {
     constexpr std::array<std::string_view, 3> names{"identical", "rounding", "different"};
     return names[static_cast<std::size_t>(verdict)];
 }

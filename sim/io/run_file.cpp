@@ -18,10 +18,11 @@ namespace {
 
 using Json = nlohmann::json;
 
-// A file is the magic, the format's number, a checksum of the rest, and one CBOR map. docs/rewind.md lists its fields.
-constexpr std::string_view magic = "NANSCOPE-RUN";
+// A file is the signature, the format's number, a checksum of the rest, and one CBOR map. docs/rewind.md lists its
+// fields.
+constexpr std::string_view signature = "NANSCOPE-RUN";
 constexpr std::uint32_t format = 1;
-constexpr std::size_t header_size = magic.size() + sizeof format + sizeof(XXH64_hash_t);
+constexpr std::size_t header_size = signature.size() + sizeof format + sizeof(XXH64_hash_t);
 
 template <class T>
 Json blob(const std::vector<T>& values) {
@@ -212,7 +213,7 @@ void write_run(const std::string& path, const SavedRun& run) {
     const XXH64_hash_t checksum = XXH64(body.data(), body.size(), 0);
 
     OutputFile file(path, OutputFile::Mode::Replace);
-    file.write(magic);
+    file.write(signature);
     file.write({reinterpret_cast<const char*>(&format), sizeof format});
     file.write({reinterpret_cast<const char*>(&checksum), sizeof checksum});
     file.write(body);
@@ -221,12 +222,12 @@ void write_run(const std::string& path, const SavedRun& run) {
 
 SavedRun read_run(const Schema& schema, const std::string& path) {
     const std::string content = read_file(path);
-    if (!content.starts_with(magic) || content.size() < header_size)
+    if (!content.starts_with(signature) || content.size() < header_size)
         throw InputError("this is not a saved run", {path});
     std::uint32_t stated_format = 0;
     XXH64_hash_t checksum = 0;
-    std::memcpy(&stated_format, &content[magic.size()], sizeof stated_format);
-    std::memcpy(&checksum, &content[magic.size() + sizeof format], sizeof checksum);
+    std::memcpy(&stated_format, &content[signature.size()], sizeof stated_format);
+    std::memcpy(&checksum, &content[signature.size() + sizeof format], sizeof checksum);
     if (stated_format > format)
         throw InputError(fmt::format("this run is saved in format {}, which needs a newer Nanscope", stated_format),
                          {path});

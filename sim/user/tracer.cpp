@@ -12,7 +12,7 @@ namespace nanscope {
 namespace {
 
 // As in kernels/trace.h and kernels/shadow.h.
-enum Word : std::size_t {
+enum TraceWord : std::size_t {
     focus,
     wanted,
     wanted_moment,
@@ -20,7 +20,7 @@ enum Word : std::size_t {
     watch_memory,
     firsts,
     records,
-    item_bits,
+    collected,
     interventions
 };
 constexpr std::size_t event_count = 8;
@@ -30,7 +30,7 @@ constexpr cl_uint heal = 1;
 constexpr cl_uint poison = 2;
 constexpr cl_uint may_race = 1;
 constexpr cl_uint starts_unwritten = 2;
-constexpr cl_uint none = ~cl_uint{0};
+constexpr cl_uint never = ~cl_uint{0};
 
 std::size_t cell_width(const ValueType& type) {
     std::size_t width = 4;
@@ -119,17 +119,17 @@ void Tracer::give(const TraceOrders& orders) {
     head[focus] = orders.focus ? static_cast<cl_uint>(*orders.focus + 1) : 0;
     head[wanted] = orders.wanted ? static_cast<cl_uint>(orders.wanted->site_number * event_count +
                                                         static_cast<std::size_t>(orders.wanted->event))
-                                 : none;
-    head[wanted_moment] = orders.wanted ? orders.wanted->moment : none;
+                                 : never;
+    head[wanted_moment] = orders.wanted ? orders.wanted->moment : never;
     head[watch_memory] = watches_memory_;
     head[firsts] = static_cast<cl_uint>(firsts_);
     head[records] = static_cast<cl_uint>(records_);
-    head[item_bits] = static_cast<cl_uint>(item_bits_);
+    head[collected] = static_cast<cl_uint>(item_bits_);
     for (const std::size_t site : orders.healed)
         head.at(interventions + site) |= heal;
     for (const std::size_t site : orders.poisoned)
         head.at(interventions + site) |= poison;
-    head.resize(records_, none);
+    head.resize(records_, never);
     queue_.write(log_, head);
     queue_.write(log_, std::vector<cl_uint>(tables_ - item_bits_), item_bits_);
     queue_.write(log_, tables(orders.knows_writes), tables_);
@@ -190,7 +190,7 @@ std::vector<Sighting> Tracer::sightings() const {
     const std::vector<cl_uint> log = queue_.read<cl_uint>(log_, item_bits_);
     std::vector<Sighting> all;
     for (std::size_t sighting = 0; sighting < sites().size() * event_count; ++sighting)
-        if (log[firsts_ + sighting] != none)
+        if (log[firsts_ + sighting] != never)
             all.push_back(decode(sighting, &log[records_ + sighting * record_words]));
     std::ranges::stable_sort(all, {}, [](const Sighting& seen) { return std::pair(seen.moment, seen.order); });
     return all;

@@ -25,7 +25,30 @@ std::string GuardWriter::companion(const VarDecl* pointer) {
     return fmt::format("nsg_{}", companion_numbers_.emplace(pointer, companion_numbers_.size()).first->second);
 }
 
+std::string GuardWriter::plain_name(QualType type) const {
+    if (const auto* vector = type->getAs<VectorType>())
+        return plain_name(vector->getElementType()) + std::to_string(vector->getNumElements());
+    const std::uint64_t bits = type->isArithmeticType() ? unit_.context().getTypeSize(type) : 0;
+    if (type->isRealFloatingType())
+        return bits == 64 ? "double" : bits == 32 ? "float" : "";
+    if (bits > 0 && !type->isBooleanType())
+        return std::string(type->isSignedIntegerOrEnumerationType() ? "" : "u") + (bits == 8    ? "char"
+                                                                                   : bits == 16 ? "short"
+                                                                                   : bits == 32 ? "int"
+                                                                                                : "long");
+    const RecordDecl* record = type->getAsRecordDecl();
+    if (!record || record->getParentFunctionOrMethod())
+        return {};
+    if (const TypedefNameDecl* name = record->getTypedefNameForAnonDecl())
+        return name->getNameAsString();
+    return record->getName().empty() ? "" : record->getKindName().str() + ' ' + record->getNameAsString();
+}
+
 std::string GuardWriter::type_name(QualType type) const {
+    // Clang misprints a pointer to a vector that has lost its typedef, as in the signatures of built-in functions.
+    if (const QualType target = type->getPointeeType(); !target.isNull() && target->isVectorType())
+        return fmt::format("{} {}*", target.getQualifiers().getAsString(unit_.context().getPrintingPolicy()),
+                           plain_name(target));
     return type.getUnqualifiedType().getAsString(unit_.context().getPrintingPolicy());
 }
 
@@ -102,6 +125,23 @@ std::optional<std::string> GuardWriter::subscript_text(const ArraySubscriptExpr&
     return fmt::format("(*{})", checked_pointer(*base, text(index)));
 }
 
+/// The driver's own copy needs all work-items to agree on its arguments, which those with a fault no longer do.
+std::string GuardWriter::group_copy_text(const CallExpr& call, const std::vector<std::string>& arguments) {
+    const std::string length = "(" + arguments[2] + ")";
+    std::string sides;
+    for (const unsigned side : {0U, 1U}) {
+        const bool strided = call.getNumArgs() == 5 && space_of(call.getArg(side)->getType()) == "global";
+        const std::string stride = strided ? "(" + arguments[3] + ")" : "1";
+        sides += fmt::format(
+            "{}, {}, ",
+            checked_pointer(*call.getArg(side), "0", fmt::format("({0} ? ({0} - 1) * {1} + 1 : 0)", length, stride)),
+            stride);
+    }
+    const QualType target = call.getArg(0)->getType();
+    return fmt::format("(nsg_copy_to_{}(nsg, {}{}, {}), (event_t)0)", space_of(target), sides, length,
+                       unit_.context().getTypeSizeInChars(target->getPointeeType()).getQuantity());
+}
+
 std::optional<std::string> GuardWriter::call_text(const CallExpr& call) {
     const FunctionDecl* callee = unit_.user_callee(call);
     std::string name = callee_name(call);
@@ -127,15 +167,10 @@ std::optional<std::string> GuardWriter::call_text(const CallExpr& call) {
             *call.getArg(last), fmt::format("(long)({}) * {}", arguments[last - 1], stride), std::to_string(width));
         arguments[last - 1] = "0";
     } else if (name.starts_with("async_work_group")) {
-        const std::string length = "(" + arguments[2] + ")";
-        for (const unsigned side : {0U, 1U}) {
-            const bool strided = call.getNumArgs() == 5 && space_of(call.getArg(side)->getType()) == "global";
-            arguments[side] = checked_pointer(
-                *call.getArg(side), "0",
-                strided ? fmt::format("({0} ? ({0} - 1) * ({1}) + 1 : 0)", length, arguments[3]) : length);
-        }
-        arguments[2] = fmt::format("(nsg->culprit ? 0 : {})", length);
-    } else if (name != "wait_group_events") {
+        return group_copy_text(call, arguments);
+    } else if (name == "wait_group_events") {
+        return "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
+    } else {
         for (unsigned i = 0; i < call.getNumArgs(); ++i)
             if (is_pointer(call.getArg(i)))
                 arguments[i] = checked_pointer(*call.getArg(i));

@@ -62,6 +62,7 @@ protected:
     std::optional<std::string> expression_text(const clang::Expr& expression);
     std::optional<std::string> subscript_text(const clang::ArraySubscriptExpr& subscript);
     std::optional<std::string> call_text(const clang::CallExpr& call);
+    std::string group_copy_text(const clang::CallExpr& call, const std::vector<std::string>& arguments);
     std::string checked_pointer(const clang::Expr& pointer, const std::string& index = "0",
                                 const std::string& count = "1");
     bool hoist(const clang::Expr* index, const std::string& check);
@@ -71,6 +72,8 @@ protected:
     std::string companion(const clang::VarDecl* pointer);
     std::string range_of(const clang::Expr* pointer) { return range_of(origin_of(pointer)); }
     std::string range_of(const Origin& origin);
+    /// A type's name that holds at the start of any function; empty if it has none.
+    std::string plain_name(clang::QualType type) const;
     std::string type_name(clang::QualType type) const;
     std::size_t site(const clang::Stmt& statement);
     std::size_t region(const void* key, Region description);

@@ -126,7 +126,7 @@ std::optional<std::string> TraceWriter::write_text(const Expr& change) {
 std::optional<std::string> TraceWriter::pointer_call_text(const CallExpr& call) {
     const std::string name = callee_name(call);
     if (name == "barrier" || name == "work_group_barrier" || name == "wait_group_events")
-        return fmt::format("({}, ++nsg->trace->epoch)", spliced(call));
+        return fmt::format("({}, ++nsg->trace->epoch)", call_text(call).value_or(spliced(call)));
 
     const auto position = static_cast<unsigned>(
         llvm::find_if(call.arguments(), [](const Expr* argument) { return argument->getType()->isPointerType(); }) -

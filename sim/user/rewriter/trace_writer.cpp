@@ -16,25 +16,6 @@ bool is_real(QualType type) {
     return element->isRealFloatingType() && !element->isHalfType();
 }
 
-std::string TraceWriter::plain_name(QualType type) const {
-    if (const auto* vector = type->getAs<VectorType>())
-        return plain_name(vector->getElementType()) + std::to_string(vector->getNumElements());
-    const std::uint64_t bits = type->isArithmeticType() ? unit_.context().getTypeSize(type) : 0;
-    if (type->isRealFloatingType())
-        return bits == 64 ? "double" : bits == 32 ? "float" : "";
-    if (bits > 0 && !type->isBooleanType())
-        return std::string(type->isSignedIntegerOrEnumerationType() ? "" : "u") + (bits == 8    ? "char"
-                                                                                   : bits == 16 ? "short"
-                                                                                   : bits == 32 ? "int"
-                                                                                                : "long");
-    const RecordDecl* record = type->getAsRecordDecl();
-    if (!record || record->getParentFunctionOrMethod())
-        return {};
-    if (const TypedefNameDecl* name = record->getTypedefNameForAnonDecl())
-        return name->getNameAsString();
-    return record->getName().empty() ? "" : record->getKindName().str() + ' ' + record->getNameAsString();
-}
-
 std::string TraceWriter::temporary(const std::string& type) {
     std::string name = fmt::format("nst_{}", temporary_count_++);
     temporaries_ += fmt::format("{} {}; ", type, name);

@@ -63,8 +63,6 @@ private:
     std::optional<std::string> declaration_text(const clang::DeclStmt& declarations);
     std::uint64_t words_of(const clang::Expr& part) const;
 
-    /// A type's name that holds at the start of any function; empty if it has none.
-    std::string plain_name(clang::QualType type) const;
     std::string temporary(const std::string& type);
     std::string source_of(const clang::Stmt& statement) const;
     std::size_t trace_site(const clang::Expr& expression, const std::string& operation,

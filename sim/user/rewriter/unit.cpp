@@ -108,6 +108,24 @@ bool ends_before_its_semicolon(const Stmt* statement) {
     return ends_before_its_semicolon(last);
 }
 
+/// Clang ends `(float4)(0)` before its last parenthesis, and with it everything that ends in one.
+std::size_t balanced_end(const std::string& text, Span span) {
+    int open = 0;
+    char quote = 0;
+    for (std::size_t at = span.begin; at < span.end; ++at) {
+        const char c = text[at];
+        if (quote && c == '\\')
+            ++at;
+        else if (quote || c == '"' || c == '\'')
+            quote = quote == c ? '\0' : quote ? quote : c;
+        else
+            open += (c == '(') - (c == ')');
+    }
+    for (; open > 0; --open)
+        span.end = text.find(')', span.end) + 1;
+    return span.end;
+}
+
 bool reaches(const Unit& unit, const Stmt* statement, llvm::function_ref<bool(const Stmt&)> test,
              std::vector<const FunctionDecl*>& callers) {
     return any_within(statement, [&](const Stmt& inner) {
@@ -174,7 +192,8 @@ std::optional<Span> Unit::span(SourceRange range) const {
         Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range), sources, context().getLangOpts());
     if (characters.isInvalid() || !sources.isWrittenInMainFile(characters.getBegin()))
         return std::nullopt;
-    return Span{sources.getFileOffset(characters.getBegin()), sources.getFileOffset(characters.getEnd())};
+    const Span found{sources.getFileOffset(characters.getBegin()), sources.getFileOffset(characters.getEnd())};
+    return Span{found.begin, balanced_end(text(), found)};
 }
 
 std::optional<Span> Unit::span(const Stmt& statement) const {

@@ -49,6 +49,7 @@ TEST(KernelCommands, WithoutTheHelperBuiltInScenesAndUnguardedKernelsRun) {
     EXPECT_EQ(run_json({"run", kernel, "--steps", "3", "--unguarded"}, 0, no_helper)["state_hash"],
               run_json({"run", kernel, "--steps", "3"}, 0)["state_hash"]);
     run_json({"run", "gas", "--steps", "1", "--unguarded"}, 0);
+    EXPECT_EQ(run_json({"run", kernel, "--unguarded", "--set", "steps=1"}, 0)["guarded"], false);
 }
 
 TEST(KernelCommands, TheDevicePassesItsChecks) {

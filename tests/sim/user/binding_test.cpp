@@ -1,4 +1,6 @@
 
+#include "app/control/start_run.h"
+#include "sim/diagnose/explain.h"
 #include "sim/io/npy.h"
 #include "sim/user/plan.h"
 #include "tests/support/kernel_run.h"
@@ -57,6 +59,14 @@ const std::vector<Style> styles{
         kernel void k(global float4* pos, global float4* vel, float dt) { pos[get_global_id(0)] += vel[get_global_id(0)] * dt; }
         #endif)",
      {"build_options=-DFROM_OPTIONS"}},
+    {"SplatsAtTheEndOfThings", R"(float4 plus(float4 a, float4 b) { return a + b * (float4)(1); }
+        kernel void k(global float4* pos, global float4* vel, float dt) { int i = get_global_id(0);
+            while (dt < 0) pos[i] = (float4)(0);
+            pos[i] = plus(plus(pos[i], (float4)(0.0f)), vel[i] * (float4)(dt)); })"},
+    {"GroupCopies", R"(kernel void k(global float4* pos, global float4* vel, float dt) { local float4 tile[4];
+            event_t copied = async_work_group_copy(tile, vel + 4 * get_group_id(0), 4, 0);
+            wait_group_events(1, &copied); barrier(CLK_LOCAL_MEM_FENCE);
+            pos[get_global_id(0)] += dt * tile[get_local_id(0)]; })"},
     {"ForcesOnly",
      "kernel void k(global float4* force) { force[get_global_id(0)] += 0.0f; }",
      {"kernel.integrate=true"}},
@@ -64,7 +74,7 @@ const std::vector<Style> styles{
 
 class BindingStyle : public testing::TestWithParam<Style> {};
 
-TEST_P(BindingStyle, MovesTheParticlesWithAndWithoutGuards) {
+TEST_P(BindingStyle, MovesTheParticlesGuardedTracedOrPlain) {
     const test::KernelRun run(GetParam().source);
     Texts assignments = GetParam().assignments;
     const auto engine = run.start(assignments);
@@ -75,6 +85,12 @@ TEST_P(BindingStyle, MovesTheParticlesWithAndWithoutGuards) {
     for (std::size_t i = 0; i < before.size(); ++i)
         EXPECT_LT(glm::distance(after.positions[i], before.positions[i] + 0.03 * before.velocities[i]), 1e-5);
     EXPECT_THAT(engine->warnings(), testing::IsEmpty());
+
+    const auto timeline = start_timeline(test::context(), run.scene(assignments), {.quiet = true});
+    timeline->advance(3);
+    const Explanation traced = explain(Case::of(*timeline, 3));
+    EXPECT_FALSE(traced.cause) << traced.cause->summary;
+    EXPECT_THAT(traced.notes, testing::IsEmpty());
 
     assignments.emplace_back("kernel.guards=false");
     const auto unguarded = run.start(assignments);
