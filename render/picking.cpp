@@ -18,15 +18,15 @@ std::optional<std::size_t> pick(const ParticleStream& particles, const View& vie
     glGetBufferSubData(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(frame.size() * sizeof(FrameParticle)), frame.data());
 
     const glm::mat4 to_eye = view.camera.view(view.box, aspect);
-    const auto half_height = static_cast<float>(std::tan(Camera::field_of_view / 2));
+    const auto half_view = static_cast<float>(std::tan(Camera::field_of_view / 2));
     const glm::vec3 ray =
-        glm::normalize(glm::vec3(point.x * half_height * static_cast<float>(aspect), point.y * half_height, -1));
+        glm::normalize(glm::vec3(point.x * half_view * static_cast<float>(aspect), point.y * half_view, -1));
     std::optional<std::size_t> nearest;
     float least = INFINITY;
     for (const FrameParticle& particle : frame) {
         const glm::vec3 centre(to_eye * glm::vec4(particle.x, particle.y, particle.z, 1));
         const float along = glm::dot(centre, ray);
-        const float radius = std::max(particle.radius, along * half_height * least_size);
+        const float radius = std::max(particle.radius, along * half_view * least_size);
         const float miss = glm::distance(centre, along * ray);
         if (const float entry = along - std::sqrt(radius * radius - miss * miss);
             along > 0 && miss <= radius && entry < least) {

@@ -39,6 +39,7 @@ std::string table(const std::string& title, const Texts& headings, const std::ve
 
 std::string sighting_table(const std::string& title, const std::vector<Sighting>& sightings) {
     std::vector<Texts> rows;
+    rows.reserve(sightings.size());
     for (const Sighting& seen : sightings)
         rows.push_back({with_commas(seen.step), fmt::format("{}:{}", seen.kernel, seen.site.where.line),
                         seen.site.expression, values_text(seen), event_text(seen)});

@@ -21,8 +21,8 @@ using Json = nlohmann::json;
 // A file is the signature, the format's number, a checksum of the rest, and one CBOR map. docs/rewind.md lists its
 // fields.
 constexpr std::string_view signature = "NANSCOPE-RUN";
-constexpr std::uint32_t format = 1;
-constexpr std::size_t header_size = signature.size() + sizeof format + sizeof(XXH64_hash_t);
+constexpr std::uint32_t run_format = 1;
+constexpr std::size_t header_size = signature.size() + sizeof run_format + sizeof(XXH64_hash_t);
 
 template <class T>
 Json blob(const std::vector<T>& values) {
@@ -214,7 +214,7 @@ void write_run(const std::string& path, const SavedRun& run) {
 
     OutputFile file(path, OutputFile::Mode::Replace);
     file.write(signature);
-    file.write({reinterpret_cast<const char*>(&format), sizeof format});
+    file.write({reinterpret_cast<const char*>(&run_format), sizeof run_format});
     file.write({reinterpret_cast<const char*>(&checksum), sizeof checksum});
     file.write(body);
     file.commit();
@@ -227,8 +227,8 @@ SavedRun read_run(const Schema& schema, const std::string& path) {
     std::uint32_t stated_format = 0;
     XXH64_hash_t checksum = 0;
     std::memcpy(&stated_format, &content[signature.size()], sizeof stated_format);
-    std::memcpy(&checksum, &content[signature.size() + sizeof format], sizeof checksum);
-    if (stated_format > format)
+    std::memcpy(&checksum, &content[signature.size() + sizeof run_format], sizeof checksum);
+    if (stated_format > run_format)
         throw InputError(fmt::format("this run is saved in format {}, which needs a newer Nanscope", stated_format),
                          {path});
     const std::string_view body = std::string_view(content).substr(header_size);

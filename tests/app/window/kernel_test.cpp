@@ -128,6 +128,6 @@ private slots:
     }
 };
 
-const test::Suite<KernelTest> suite;
+const test::Suite<KernelTest> kernel_suite;
 
 #include "kernel_test.moc"

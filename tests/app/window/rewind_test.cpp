@@ -88,6 +88,6 @@ private slots:
     }
 };
 
-const test::Suite<RewindTest> suite;
+const test::Suite<RewindTest> rewind_suite;
 
 #include "rewind_test.moc"

@@ -150,6 +150,6 @@ private slots:
     }
 };
 
-const test::Suite<WindowTest> suite;
+const test::Suite<WindowTest> window_suite;
 
 #include "window_test.moc"
