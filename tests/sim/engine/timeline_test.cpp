@@ -117,6 +117,33 @@ TEST(Timeline, CheckpointsKeepToTheirBudgetAndTheTrailEndsAtTheStep) {
     }
 }
 
+TEST(Timeline, KernelsThatDoNotRepeatThemselvesFallBackToStoredStates) {
+    const auto timeline = start(test::scene("corner-fixed", {"particles.0.count=8"}));
+    timeline->advance(5);
+    // A nudge that no replay will repeat stands in for a race.
+    StoredState nudged = timeline->engine().store();
+    nudged.set_vector("position", 0, Vec3(0));
+    timeline->engine().load(nudged);
+    timeline->advance(5);
+    const std::string end = test::hash(timeline->engine());
+
+    timeline->seek(7);
+    EXPECT_EQ(timeline->step(), 0);
+    EXPECT_THAT(timeline->warnings(), testing::ElementsAre(HasSubstr("stored states")));
+    timeline->seek(10);
+    EXPECT_EQ(test::hash(timeline->engine()), end);
+}
+
+TEST(SavedRuns, FormatOneOpensWhole) {
+    const auto timeline = start(read_input("tests/formats/format-1.nsrun"));
+    EXPECT_EQ(timeline->step(), 25);
+    EXPECT_EQ(test::hash(timeline->engine()), "724680d5af0eee7a");
+    EXPECT_EQ(timeline->engine().scene().number("dt"), 0.02);
+    EXPECT_EQ(timeline->history().points(&Sample::max_speed).size(), 26U);
+    timeline->advance(100);
+    EXPECT_EQ(timeline->engine().fault().value().step, 40);
+}
+
 TEST(SavedRuns, ElsewhereTheyGoOnFromTheStoredStateAndSaySo) {
     const auto original = start(test::scene("melt", {"particles.0.count=256"}));
     original->advance(40);
