@@ -71,3 +71,10 @@ __kernel void copy_constant(__constant Record* records, __global uint4* out) {
 __kernel void philox(ulong seed, __global uint4* out) {
     out[get_global_id(0)] = ns_random_bits(seed, get_global_id(0), 2, 3);
 }
+
+__kernel void twister(__global ns_mt19937* streams, __global uint* out) {
+    __global ns_mt19937* mine = streams + get_global_id(0);
+    ns_mt_seed(mine, ns_mt19937_parameters(get_global_id(0)));
+    for (int draw = 0; draw < 1000; ++draw)
+        out[get_global_id(0)] = ns_mt_bits(mine);
+}

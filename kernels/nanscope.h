@@ -83,9 +83,11 @@ static inline uint4 ns_random_bits(ulong seed, uint id, uint step, uint draw) {
 
 // precision = "double" promotes your floats, and these with them.
 #ifdef NS_PROMOTED
+typedef double ns_float;
 typedef double4 ns_float4;
 #define NS_TO_FLOAT4 convert_double4
 #else
+typedef float ns_float;
 typedef float4 ns_float4;
 #define NS_TO_FLOAT4 convert_float4
 #endif
@@ -100,3 +102,5 @@ static inline ns_float4 ns_gaussian4(ulong seed, uint id, uint step, uint draw) 
     const ns_float4 u = ns_uniform4(seed, id, step, draw);
     return sqrt(fabs(2 * log(u.xxzz))) * (ns_float4)(cospi(2 * u.y), sinpi(2 * u.y), cospi(2 * u.w), sinpi(2 * u.w));
 }
+
+#include "mersenne.h"

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <random>
 
 namespace nanscope {
 namespace {
@@ -130,6 +131,16 @@ public:
                 expected.push_back(word);
         note("Philox gives the host's bits", "yes",
              answer(run<cl_uint>(expected.size(), 256, "philox", cl_ulong{5} << 32 | 7) == expected));
+
+        expected.resize(64);
+        for (cl_uint seed = 0; seed < expected.size(); ++seed) {
+            std::mt19937 twister(seed);
+            twister.discard(999);
+            expected[seed] = static_cast<cl_uint>(twister());
+        }
+        const Buffer streams = holding(std::vector<cl_uint>(expected.size() * (5 + std::mt19937::state_size)));
+        note("MT19937 gives the host's bits", "yes",
+             answer(run<cl_uint>(expected.size(), expected.size(), "twister", streams) == expected));
     }
 
 private:
