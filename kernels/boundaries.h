@@ -1,20 +1,20 @@
-// What happens to a particle at the faces of the box.
+// What happens to a particle at the faces of the box, and at the sphere in it.
 #pragma once
 #include "world.h"
 
 // A particle that would cross the box more often in one step is left outside, for the watch to report.
 #define MOST_BOUNCES 16
 
-// Mirrors one coordinate at the walls. Only a velocity that points outward is reflected, and each axis on its own, so
-// an edge or a corner is no special case.
-void bounce(real* x, real* v, real lo, real hi, real restitution) {
+// Mirrors one coordinate at the walls, of which the upper may move. Only a velocity that points outward is reflected,
+// and each axis on its own, so an edge or a corner is no special case.
+void bounce(real* x, real* v, real lo, real hi, real hi_speed, real restitution) {
     for (int bounces = 0; bounces < MOST_BOUNCES; ++bounces) {
-        const bool high = *x > hi && *v > 0;
+        const bool high = *x > hi && *v > hi_speed;
         if (!high && !(*x < lo && *v < 0))
             return;
         const real wall = high ? hi : lo;
         *x = hi > lo ? wall - restitution * (*x - wall) : wall;
-        *v = -restitution * *v;
+        *v = high && hi_speed != 0 ? hi_speed - restitution * (*v - hi_speed) : -restitution * *v;
     }
 }
 
@@ -26,18 +26,60 @@ real wrapped(real x, real lo, real hi, real period) {
     return x < lo ? lo : x > hi ? hi : x;
 }
 
-#define APPLY_BOUNDARY(axis)                                                                                           \
-    if (world->walled.axis > 0) {                                                                                      \
+#if defined(NS_GRANULAR)
+// Grains meet walls by their contact force alone.
+#define HAS_HARD_WALLS false
+#else
+#define HAS_HARD_WALLS true
+#endif
+
+#if defined(NS_FLUID)
+// Its mirror image holds a fluid back; the hard wall only catches what slips through.
+#define CLEARANCE(radius) ((radius) / 4)
+#else
+#define CLEARANCE(radius) (radius)
+#endif
+
+#define APPLY_BOUNDARY(axis, top, top_speed)                                                                           \
+    if (HAS_HARD_WALLS && world->walled.axis > 0) {                                                                    \
         real x = p->axis, speed = v->axis;                                                                             \
-        bounce(&x, &speed, world->lo.axis + p->w, world->hi.axis - p->w, world->restitution);                          \
+        bounce(&x, &speed, world->lo.axis + CLEARANCE(p->w), (top)-CLEARANCE(p->w), top_speed, restitution);           \
         p->axis = x;                                                                                                   \
         v->axis = speed;                                                                                               \
     } else if (world->period.axis > 0) {                                                                               \
         p->axis = wrapped(p->axis, world->lo.axis, world->hi.axis, world->period.axis);                                \
     }
 
-void apply_boundaries(real4* p, real4* v, __constant World* world) {
-    APPLY_BOUNDARY(x)
-    APPLY_BOUNDARY(y)
-    APPLY_BOUNDARY(z)
+void apply_boundaries(real4* p, real4* v, __constant World* world, Moment moment) {
+    const real restitution = moment.minimising ? 0 : world->restitution;
+    APPLY_BOUNDARY(x, world->hi.x, 0)
+    APPLY_BOUNDARY(y, moment.lid, moment.lid_speed)
+    APPLY_BOUNDARY(z, world->hi.z, 0)
+}
+
+// Written by sim/models/sphere.cpp.
+typedef struct {
+    real x, y, z, radius, restitution, friction;
+} Sphere;
+
+// Puts a particle that has entered the sphere back on its surface, with an impulse that Coulomb's law bounds.
+void meet_sphere(real4* p, real4* v, __constant Sphere* sphere, real dt) {
+    const real3 apart = p->xyz - (real3)(sphere->x, sphere->y, sphere->z);
+    const real contact = sphere->radius + p->w;
+    if (!(squared(apart) < contact * contact))
+        return;
+    const real distance = sqrt(squared(apart));
+    const real3 normal = distance > 0 ? apart / distance : (real3)(0, 1, 0);
+    p->xyz += normal * (contact - distance);
+    const real outward = inner(v->xyz, normal);
+    if (!(outward < 0))
+        return;
+    const real push = -(1 + sphere->restitution) * outward;
+    const real3 slide = v->xyz - outward * normal;
+    const real slide_speed = sqrt(squared(slide));
+    const real3 braked =
+        slide_speed > sphere->friction * push ? slide * (sphere->friction * push / slide_speed) : slide;
+    v->xyz += push * normal - braked;
+    // Or what sticks would creep by one step's slide at a time.
+    p->xyz -= braked * dt;
 }

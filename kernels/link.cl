@@ -53,9 +53,10 @@ bool any_non_finite(__global const uchar* first, uint size, uint count) {
 
 // Ends a step of the user's kernels. Unguarded ones run on after a halt and a guard's fault leaves half a step, so
 // every whole step is set aside here, for the host to go back to.
-GROUP_KERNEL void import_state(uint step, uint take, uint count, __global uint* latch, __global uint* fault_counts,
-                               __global const uint* guard_log, __global real4* position, __global real4* previous,
-                               __global real4* velocity, __global real4* force, __global const uint* index,
+GROUP_KERNEL void import_state(uint step, uint take, uint count, __constant World* world, __global uint* latch,
+                               __global uint* fault_counts, __global const uint* guard_log, __global real4* position,
+                               __global real4* previous, __global real4* velocity, __global real4* force,
+                               __global real4* origin, __global const uint* index,
                                __global real4* found_force NS_BUFFERS) {
     if (halted_before(latch, WATCHING(step)))
         return;
@@ -77,6 +78,7 @@ GROUP_KERNEL void import_state(uint step, uint take, uint count, __global uint* 
         found_force[id] = f;
         return;
     }
+    follow_wrap(origin + i, before.xyz, p.xyz, world);
     previous[i] = before;
     position[i] = p;
     velocity[i] = v;

@@ -82,7 +82,8 @@ GROUP_KERNEL void sort_particles(uint count, __global const uint2* home, __globa
                                  __global const uint* members, __global const uint* index,
                                  __global const real4* position, __global const real4* previous,
                                  __global const real4* velocity, __global uint* new_index, __global real4* new_position,
-                                 __global real4* new_previous, __global real4* new_velocity, __global real4* anchor) {
+                                 __global real4* new_previous, __global real4* new_velocity, __global real4* anchor,
+                                 __global uint* source) {
     const uint i = get_global_id(0);
     if (i >= count)
         return;
@@ -92,24 +93,43 @@ GROUP_KERNEL void sort_particles(uint count, __global const uint2* home, __globa
     uint slot = first;
     for (uint other = first; other < end; ++other)
         slot += members[other] < mine;
+    source[slot] = i;
     new_index[slot] = mine;
     new_position[slot] = anchor[slot] = position[i];
     new_previous[slot] = previous[i];
     new_velocity[slot] = velocity[i];
 }
 
+// Takes a further array along.
+GROUP_KERNEL void sort_field(uint count, __global const uint* source, __global const real4* from, __global real4* to) {
+    const uint i = get_global_id(0);
+    if (i < count)
+        to[i] = from[source[i]];
+}
+
+#if NS_BY_CONTACT
+// Grains reach only as far as their own radii.
+#define REACH_SQUARED(p, q) ((p.w + q.w + search->skin) * (p.w + q.w + search->skin))
+#else
+#define REACH_SQUARED(p, q) reach_squared
+#endif
+
 // One bit for each of up to 32 slots from `first` on that lies within reach.
-uint within_reach(real3 p, uint first, uint length, bool wraps, real3 period, real reach_squared,
+uint within_reach(real4 p, uint first, uint length, bool wraps, real3 period, __constant Search* search,
                   __global const real4* position) {
+    const real reach_squared = search->reach * search->reach;
     uint hits = 0;
     if (wraps) {
         for (uint k = 0; k < length; ++k) {
-            const real3 d = p - position[first + k].xyz;
-            hits |= (uint)(squared(NEAREST_IMAGE(d, period)) < reach_squared) << k;
+            const real4 q = position[first + k];
+            const real3 d = p.xyz - q.xyz;
+            hits |= (uint)(squared(NEAREST_IMAGE(d, period)) < REACH_SQUARED(p, q)) << k;
         }
     } else {
-        for (uint k = 0; k < length; ++k)
-            hits |= (uint)(squared(p - position[first + k].xyz) < reach_squared) << k;
+        for (uint k = 0; k < length; ++k) {
+            const real4 q = position[first + k];
+            hits |= (uint)(squared(p.xyz - q.xyz) < REACH_SQUARED(p, q)) << k;
+        }
     }
     return hits;
 }
@@ -124,7 +144,6 @@ GROUP_KERNEL void list_neighbours(uint count, uint capacity, int4 cells, __const
         return;
     const real3 p = position[i].xyz;
     const real3 period = world->period.xyz;
-    const real reach_squared = search->reach * search->reach;
     const bool wraps = near_periodic_face(p, search->reach, world);
 
     // With fewer than three cells along an axis, each is visited once.
@@ -140,7 +159,8 @@ GROUP_KERNEL void list_neighbours(uint count, uint capacity, int4 cells, __const
             for (int part = 0; part < 2; ++part) {
                 const uint end = row[part ? max(corner.x + span.x - cells.x, 0) : min(corner.x + span.x, cells.x)];
                 for (uint first = row[part ? 0 : corner.x]; first < end; first += 32) {
-                    uint hits = within_reach(p, first, min(end - first, 32u), wraps, period, reach_squared, position);
+                    uint hits =
+                        within_reach(position[i], first, min(end - first, 32u), wraps, period, search, position);
                     if (i - first < 32)
                         hits &= ~(1u << (i - first));
                     while (hits) {

@@ -18,5 +18,5 @@ typedef struct {
     real cutoff;
     real reach;  // the cutoff and the skin
     real leeway; // how far a particle may move before the list is stale
-    real unused;
+    real skin;
 } Search;

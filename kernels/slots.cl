@@ -31,3 +31,9 @@ GROUP_KERNEL void follow(uint step, uint count, __global const uint* latch, __gl
     trail[3 * row + 1] = velocity[i];
     trail[3 * row + 2] = force[i];
 }
+
+GROUP_KERNEL void find_slots(uint count, __global const uint* index, __global uint* slot_of) {
+    const uint i = get_global_id(0);
+    if (i < count)
+        slot_of[index[i]] = i;
+}

@@ -1,7 +1,7 @@
 // The test of one particle, and the statistics of one step. Only strictly built programs may include this file:
 // under relaxed math a compiler may assume that there is no NaN.
 #pragma once
-#include "world.h"
+#include "contacts.h"
 
 // In the order of FaultKind.
 #define NON_FINITE 0
@@ -29,45 +29,71 @@ real speed_of(real3 v) {
 }
 
 // One bit for each kind of fault that the particle has.
-uint faults_of(real4 p, real4 v, real4 f, real speed, __constant World* world) {
-    const bool non_finite = any(IS_NON_FINITE(4, p) | IS_NON_FINITE(4, v)) || any(IS_NON_FINITE(3, f.xyz));
+uint faults_of(real4 p, real4 v, real4 f, real3 spin, real speed, __constant World* world) {
+    const bool non_finite =
+        any(IS_NON_FINITE(4, p) | IS_NON_FINITE(4, v)) || any(IS_NON_FINITE(3, f.xyz) | IS_NON_FINITE(3, spin));
     const bool escaped = any(world->walled.xyz > (real)0 && (p.xyz < world->lo.xyz || p.xyz > world->hi.xyz));
     return non_finite << NON_FINITE | (speed > world->speed_limit) << TOO_FAST | escaped << ESCAPED;
 }
 
-// Statistics are a real4: highest speed, kinetic energy, potential energy, virial.
-real4 combined(real4 a, real4 b) {
-    return (real4)(higher(a.x, b.x), a.yzw + b.yzw);
+// As StepStatistics: highest speed, kinetic and potential energy, virial, momentum, squared displacement; and where
+// particles spin, the energy of that.
+#if NS_SPINS
+typedef real16 Statistics;
+#define SPIN_OF(spin, i) (spin)[i].xyz
+#else
+typedef real8 Statistics;
+#define SPIN_OF(spin, i) (real3)(0)
+#endif
+
+Statistics combined(Statistics a, Statistics b) {
+    Statistics sum = a + b;
+    sum.s0 = higher(a.s0, b.s0);
+    return sum;
 }
 
 // Tests one particle, latches the step if it is bad, and returns its statistics.
-real4 watch_particle(uint step, real4 p, real4 v, real4 f, real virial, __constant World* world, __global uint* latch,
-                     __global uint* fault_counts) {
+Statistics watch_particle(uint step, real4 p, real4 v, real4 f, real3 spin, real3 origin, real virial,
+                          __constant World* world, __global uint* latch, __global uint* fault_counts) {
     const real speed = speed_of(v.xyz);
-    const uint faults = faults_of(p, v, f, speed, world);
+    const uint faults = faults_of(p, v, f, spin, speed, world);
     if (faults) {
         halt_at(latch, WATCHING(step));
         for (uint kind = 0; kind < FAULT_KINDS; ++kind)
             if (faults >> kind & 1)
                 atomic_inc(fault_counts + kind);
     }
-    return (real4)(speed, (real)0.5f * v.w * squared(v.xyz), f.w, virial);
+    const real8 common =
+        (real8)(speed, (real)0.5f * v.w * squared(v.xyz), f.w, virial, v.w * v.xyz, squared(p.xyz - origin));
+#if NS_SPINS
+    return (real16)(common, moment_of_inertia(p.w, v.w) * squared(spin) / 2, (real3)(0), (real4)(0));
+#else
+    return common;
+#endif
+}
+
+// Where a particle is drawn: where it is, unless that is nowhere or more than a box beyond a wall.
+real3 shown_position(real3 now, real3 before, __constant World* world) {
+    const real3 size = world->hi.xyz - world->lo.xyz;
+    const bool far_out = any(world->walled.xyz > (real)0 && (now < world->lo.xyz - size || now > world->hi.xyz + size));
+    const real3 shown = far_out || any(IS_NON_FINITE(3, now)) ? before : now;
+    return IS_NON_FINITE(3, shown) ? (world->lo.xyz + world->hi.xyz) / 2 : shown;
 }
 
 // Combines the work-items' statistics, always in the same order, and stores them. The whole group must call this.
-void store_group_statistics(real4 mine, __local real4* scratch, __global real4* result) {
+void store_group_statistics(Statistics mine, __local Statistics* scratch, __global Statistics* result) {
     const uint lane = get_local_id(0);
     scratch[lane] = mine;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lane < 16) {
-        real4 sum = scratch[lane];
+        Statistics sum = scratch[lane];
         for (uint other = 16; other < NS_GROUP_SIZE; other += 16)
             sum = combined(sum, scratch[lane + other]);
         scratch[lane] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lane == 0) {
-        real4 sum = scratch[0];
+        Statistics sum = scratch[0];
         for (uint other = 1; other < 16; ++other)
             sum = combined(sum, scratch[other]);
         *result = sum;

@@ -1,4 +1,4 @@
-// The types that all built-in kernels share. The host defines NS_DOUBLE and NS_GROUP_SIZE.
+// The types that all built-in kernels share. The host defines NS_DOUBLE, NS_CPU, NS_GROUP_SIZE and NS_SPINS.
 #pragma once
 
 #if NS_DOUBLE
@@ -7,23 +7,30 @@ typedef double real;
 typedef double3 real3;
 typedef double4 real4;
 typedef double8 real8;
+typedef double16 real16;
 typedef long3 mask3;
 typedef long8 mask8;
 #define convert_mask8 convert_long8
+#define convert_real4 convert_double4
 #else
 typedef float real;
 typedef float3 real3;
 typedef float4 real4;
 typedef float8 real8;
+typedef float16 real16;
 typedef int3 mask3;
 typedef int8 mask8;
 #define convert_mask8 convert_int8
+#define convert_real4 convert_float4
 #endif
 
+#define INLINE static inline __attribute__((always_inline))
 #define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(NS_GROUP_SIZE, 1, 1)))
 
 // A particle lies in a *slot* of three real4 arrays, and sorting moves it between slots:
 //   position: x y z radius      velocity: x y z mass      force: x y z potential energy
+// Further arrays go along with them:
+//   origin: where it started, moved by a period at each wrap      traits: species, charge, 1 if pinned
 
 // Written by sim/engine/state.cpp, in this order. The w of each vector is unused.
 typedef struct {
@@ -32,10 +39,26 @@ typedef struct {
     real4 period; // the edge on a periodic axis, else 0
     real4 gravity;
     real4 gravity_with_potential; // less its parts along periodic axes
+    real4 freedom;                // 1 on each axis, but 0 on z in a flat scene
     real dt, restitution;
     real speed_limit; // read by strictly built code only, as it may be infinite
     real unused;
 } World;
+
+// What differs from step to step. Written by sim/engine/verlet_stepper.cpp.
+typedef struct {
+    real shake;          // the acceleration along y that shaking adds, as seen from the box
+    real lid, lid_speed; // the top wall
+    uint number;         // of the step, for random draws
+    uint stepping;       // 0 where the state is only measured
+    uint minimising;
+} Moment;
+
+// What the models add up for one particle. Energy and virial are its share of each pair's.
+typedef struct {
+    real3 force, torque;
+    real energy, virial;
+} Sum;
 
 // The steps of a batch are numbered from 0, and each has two phases. The latch holds the earliest phase that called a
 // halt, and every later phase returns at once.
@@ -62,4 +85,22 @@ real squared(real3 v) {
 // Whether anything within reach of a position can lie across a periodic face.
 bool near_periodic_face(real3 p, real reach, __constant World* world) {
     return any(world->period.xyz > (real)0 && (p < world->lo.xyz + reach || p > world->hi.xyz - reach));
+}
+
+// Keeps a particle's displacement from its origin whole when it has wrapped between two positions.
+void follow_wrap(__global real4* origin, real3 before, real3 after, __constant World* world) {
+    const real3 jump = 2 * (after - before), period = world->period.xyz;
+    const real3 shift = jump > period ? period : jump < -period ? -period : (real3)(0);
+    if (any(shift != (real)0))
+        *origin += (real4)(shift, 0);
+}
+
+// Unlike dot(), this obeys the scene's `fma`.
+real inner(real3 a, real3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+// The box's upper corner, with the lid where it is.
+real3 upper_corner(__constant World* world, Moment moment) {
+    return (real3)(world->hi.x, moment.lid, world->hi.z);
 }

@@ -84,7 +84,7 @@ void Renderer::prepare_spheres(const ParticleStream& particles, const Pass& pass
     for (const GLuint attribute : {0U, 1U, 2U})
         glEnableVertexAttribArray(attribute);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(FrameParticle), nullptr);
-    glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(FrameParticle), at_offset(offsetof(FrameParticle, speed)));
+    glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(FrameParticle), at_offset(offsetof(FrameParticle, value)));
     glVertexAttribIPointer(2, 1, GL_UNSIGNED_INT, sizeof(FrameParticle), at_offset(offsetof(FrameParticle, tag)));
 
     const bool by_index = view.coloring.by == Coloring::By::Index;

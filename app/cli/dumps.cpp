@@ -3,10 +3,14 @@
 #include "sim/core/text.h"
 #include "sim/io/files.h"
 #include "sim/io/npy.h"
+#include "sim/models/stored_types.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <optional>
 
 namespace nanscope {
 namespace {
@@ -15,7 +19,7 @@ const std::map<std::string, Vectors Particles::*> fields{
     {"position", &Particles::positions}, {"velocity", &Particles::velocities}, {"force", &Particles::forces}};
 
 Array field_array(const Engine& engine, const std::string& name) {
-    const Scalar scalar{'f', engine.precision() == Precision::Double ? 8U : 4U};
+    const Scalar scalar = real_scalar(engine.precision());
     const Vectors vectors = engine.particles().*fields.at(name);
     Array array{name, {.size = 3 * scalar.size, .members = {{.scalar = scalar, .count = 3}}}};
     array.bytes.resize(vectors.size() * array.type.size);

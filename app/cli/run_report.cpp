@@ -6,8 +6,13 @@
 #include "sim/device/device.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -107,14 +112,14 @@ std::string run_report_text(const Timeline& run, const RunTotals& totals, const 
 
     if (explanation)
         return text + explanation_text(*explanation);
-    text += fmt::format("\n  {:<18}{}\n  {:<18}{}\n", "particles",
+    text += fmt::format("\n  {:<26}{}\n  {:<26}{}\n", "particles",
                         with_commas(static_cast<std::int64_t>(engine.count())), "device", engine.device().name);
     if (totals.samples > 1)
-        text += fmt::format("  {:<18}{:.3g} s, {} steps/s\n", "stepping", totals.seconds,
+        text += fmt::format("  {:<26}{:.3g} s, {} steps/s\n", "stepping", totals.seconds,
                             with_commas(std::llround(static_cast<double>(totals.samples - 1) / totals.seconds)));
     for (const auto& [name, field] : observables)
-        text += fmt::format("  {:<18}{}\n", name, short_number(engine.sample().*field, 8));
-    return text + fmt::format("  {:<18}{}\n", "state_hash", hash);
+        text += fmt::format("  {:<26}{}\n", name, short_number(engine.sample().*field, 8));
+    return text + fmt::format("  {:<26}{}\n", "state_hash", hash);
 }
 
 } // namespace nanscope

@@ -1,21 +1,26 @@
 #include "app/control/inspection.h"
 
 #include "sim/models/models.h"
+#include "sim/models/pair_model.h"
 
 #include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <vector>
 
 namespace nanscope {
 
 namespace {
 
-/// All within a pair force's cutoff, or else the nearest few.
+/// All within the models' reach, or else the nearest few.
 std::vector<Neighbour> neighbours_of(const Engine& engine, std::size_t index) {
     const Particles particles = engine.particles();
-    const PairModel* model = pair_model_of(engine.scene());
-    const double reach = model ? engine.scene().number(model->cutoff_key()) : HUGE_VAL;
+    const Scene& scene = engine.ramped_scene();
+    const double listed = neighbour_reach(scene, engine.matter());
+    const double reach = listed > 0 ? listed : HUGE_VAL;
+    const PairTable forces(scene, engine.matter());
     const auto separation = [&](std::size_t other) {
         return engine.box().nearest_image(particles.positions[index] - particles.positions[other]);
     };
@@ -23,15 +28,16 @@ std::vector<Neighbour> neighbours_of(const Engine& engine, std::size_t index) {
     for (std::size_t other = 0; other < particles.size(); ++other)
         if (const double distance = glm::length(separation(other)); other != index && distance < reach)
             near.emplace_back(distance, other);
-    const auto shown = std::min<std::ptrdiff_t>(std::ssize(near), model ? 200 : 12);
+    const auto shown = std::min<std::ptrdiff_t>(std::ssize(near), listed > 0 ? 200 : 12);
     std::ranges::partial_sort(near, near.begin() + shown);
 
     std::vector<Neighbour> found;
     for (const auto& [distance, other] : std::span(near).first(static_cast<std::size_t>(shown))) {
         found.push_back({particles.ids[other], distance});
-        if (model)
+        if (!pair_models_of(scene).empty())
             found.back().force =
-                separation(other) * static_cast<double>(model->reference(engine.scene())(distance).force_over_distance);
+                separation(other) *
+                static_cast<double>(forces.between(particles, index, other, distance).force_over_distance);
     }
     return found;
 }
@@ -44,7 +50,11 @@ Inspection inspect(const Timeline& timeline, std::size_t index, bool thoroughly)
     if (!thoroughly)
         return found;
     found.neighbours = neighbours_of(engine, index);
-    for (const std::string& name : engine.kernel_info() ? engine.kernel_info()->buffers : Texts())
+    Texts names = engine.kernel_info() ? engine.kernel_info()->buffers : Texts();
+    for (const char* name : {"spin", "fluid"})
+        if (std::ranges::count(names, name) == 0 && engine.read_buffer(name, 0))
+            names.emplace_back(name);
+    for (const std::string& name : names)
         if (Array array = engine.read_buffer(name).value(); array.length() == engine.count()) {
             const auto first = array.bytes.begin() + static_cast<std::ptrdiff_t>(index * array.type.size);
             found.buffers.push_back({name, array.type, {first, first + static_cast<std::ptrdiff_t>(array.type.size)}});

@@ -11,9 +11,14 @@
 #include "sim/io/scene_file.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+#include <chrono>
+#include <optional>
 #include <utility>
+#include <vector>
 
 namespace nanscope {
 
@@ -107,17 +112,18 @@ void Session::set_now(const Setting& setting) {
     RunInfo info = run_->info();
     info.scene.set(setting.key, setting.value);
     info.edited = true;
-    if (setting.key.starts_with("particles.") || setting.key == "separate_overlaps")
+    if (setting.key.starts_with("particles.") || setting.key.starts_with("springs.") ||
+        setting.key == "separate_overlaps")
         info.laid_out.reset();
     restart(std::move(info));
 }
 
 void Session::select(std::optional<std::int64_t> id) {
     const auto choose = [this, id] {
-        const std::vector<std::int64_t>& ids = run_->engine().ids();
-        if (id && !std::ranges::binary_search(ids, *id))
+        const std::optional<std::size_t> index = id ? index_of_id(run_->engine().ids(), *id) : std::nullopt;
+        if (id && !index)
             throw InputError(fmt::format("there is no particle with the id {}", *id));
-        run_->select(id ? std::optional<std::size_t>(std::ranges::lower_bound(ids, *id) - ids.begin()) : std::nullopt);
+        run_->select(index);
     };
     post(choose, "select");
 }

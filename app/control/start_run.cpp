@@ -7,9 +7,12 @@
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <functional>
+#include <memory>
 
 namespace nanscope {
 namespace {
@@ -37,7 +40,10 @@ Setup prepare(const Device& device, const Scene& scene, const StartOptions& opti
         if (!options.laid_out)
             setup.argument_files = load_argument_files(scene);
         setup.may_guess |= options.may_guess;
-    } else if (scene.has("particles.0.file") && !pair_model_of(scene) && !options.laid_out) {
+    } else if (scene.has("particles.0.file") &&
+               std::ranges::none_of(models_of(scene),
+                                    [](const Model* model) { return model->add_forces != nullptr; }) &&
+               !options.laid_out) {
         setup.warnings.emplace_back("no force acts between these particles, so overlaps go unnoticed; "
                                     "--set lennard_jones.sigma=1 turns one on");
     }

@@ -6,6 +6,7 @@
 #include "sim/core/explanation.h"
 #include "sim/core/text.h"
 #include "sim/io/scene_file.h"
+#include "sim/models/stored_types.h"
 
 #include <QAbstractItemView>
 #include <QHBoxLayout>
@@ -15,6 +16,7 @@
 #include <QTabWidget>
 #include <QVBoxLayout>
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include <cstring>
@@ -53,7 +55,7 @@ QStringList field_row(const QString& name, const Scalar& scalar, const std::byte
 
 QList<QStringList> field_rows(const Inspection& inspection) {
     QList<QStringList> rows;
-    const Scalar real{'f', inspection.precision == Precision::Double ? 8U : 4U};
+    const Scalar real = real_scalar(inspection.precision);
     const auto add = [&](const QString& name, double value) {
         std::array<std::byte, 8> bytes{};
         real.write(value, bytes.data());

@@ -18,7 +18,7 @@ std::optional<Boundary> boundary_named(std::string_view name) {
 }
 
 double Box::shortest_edge() const {
-    return std::min({size().x, size().y, size().z});
+    return std::min({size().x, size().y, flat ? size().y : size().z});
 }
 
 double Box::longest_edge() const {

@@ -18,9 +18,13 @@ struct Box {
     Vec3 hi{5};
     std::array<Boundary, 3> boundary{Boundary::Wall, Boundary::Wall, Boundary::Wall};
 
+    bool flat = false; ///< then z is open, and only thick enough to be drawn
+
+    int dimensions() const { return flat ? 2 : 3; }
     Vec3 size() const { return hi - lo; }
     Vec3 centre() const { return (lo + hi) / 2.0; }
-    double volume() const { return size().x * size().y * size().z; }
+    /// For a flat box, the area.
+    double volume() const { return size().x * size().y * (flat ? 1 : size().z); }
     double shortest_edge() const;
     double longest_edge() const;
 

@@ -63,7 +63,9 @@ void push_apart(Vectors& positions, const Numbers& radii, const Box& box) {
             if (!(depth > 0))
                 return;
             const Vec3 away =
-                distance > 0 ? apart / distance : glm::normalize(gaussian_vector(i, RandomStream::Position, j));
+                distance > 0
+                    ? apart / distance
+                    : glm::normalize(gaussian_vector(i, RandomStream::Position, j) * Vec3(1, 1, box.flat ? 0 : 1));
             shifts[i] += depth / 2 * away;
             shifts[j] -= depth / 2 * away;
             deepest = std::max(deepest, depth / (radii[i] + radii[j]));

@@ -1,9 +1,24 @@
 #include "sim/core/schema.h"
+#include "sim/core/setup.h"
+
+#include <vector>
 
 namespace nanscope {
 namespace {
 
 using namespace std::string_literals;
+
+bool has_walls(const Scene& scene, const Box& box) {
+    return uses_builtin_integrator(scene) && box.has(Boundary::Wall);
+}
+
+bool has_hard_walls(const Scene& scene, const Box& box) {
+    return has_walls(scene, box) && !scene.has_table("granular");
+}
+
+bool has_lid(const Scene& scene, const Box& box) {
+    return uses_builtin_integrator(scene) && box.is(1, Boundary::Wall);
+}
 
 Section run_section() {
     return {.title = "Run",
@@ -26,7 +41,7 @@ Section run_section() {
                  .watched = true,
                  .effect = Effect::Live,
                  .label = "Time step",
-                 .slider = SliderRange{1e-4, 0.2, true},
+                 .slider = SliderRange{0.03, 30, true, true},
                  .unit = "time",
                  .help = "The time that one step covers. Too large a step makes a run blow up."},
                 {.key = "gravity",
@@ -35,7 +50,11 @@ Section run_section() {
                  .watched = true,
                  .effect = Effect::Live,
                  .label = "Gravity",
-                 .slider = SliderRange{-1, 1},
+                 .matters =
+                     [](const Scene& scene, const Box& box) {
+                         return box.has(Boundary::Wall) || scene.has("gravity") || scene.has_table("kernel");
+                     },
+                 .slider = SliderRange{-2, 2, false, true},
                  .unit = "length/time²",
                  .help = "The acceleration of every particle; y is up."},
                 {.key = "seed",
@@ -43,6 +62,11 @@ Section run_section() {
                  .fallback = std::int64_t{1},
                  .range = not_negative,
                  .help = "Chooses the random positions and velocities."},
+                {.key = "dimensions",
+                 .kind = Kind::Integer,
+                 .fallback = std::int64_t{3},
+                 .range = {2, 3},
+                 .help = "2 makes the scene flat: all particles stay in the plane z = 0."},
                 {.key = "precision",
                  .kind = Kind::Text,
                  .fallback = "single"s,
@@ -61,6 +85,10 @@ Section run_section() {
                  .kind = Kind::Flag,
                  .fallback = false,
                  .help = "Whether particles that start inside each other are first pushed apart."},
+                {.key = "on_gpu",
+                 .kind = Kind::TextList,
+                 .help = "Assignments, as after `--set`, that the window makes on a GPU with memory of its own, unless "
+                         "`--set` gives one of their keys."},
             }};
 }
 
@@ -104,76 +132,49 @@ Section box_section() {
                  .watched = true,
                  .effect = Effect::Live,
                  .label = "Restitution",
+                 .matters = has_hard_walls,
                  .slider = SliderRange{0, 1},
                  .help = "The share of its speed into a wall that a particle keeps."},
-            }};
-}
-
-Section particles_section() {
-    return {.key = "particles",
-            .title = "Particles",
-            .parameters = {
-                {.key = "particles.#.count",
-                 .kind = Kind::Integer,
-                 .range = {.lowest = 1},
-                 .label = "Count",
-                 .slider = SliderRange{128, 1048576, true},
-                 .help = "How many particles to lay out."},
-                {.key = "particles.#.layout",
-                 .kind = Kind::Text,
-                 .fallback = "random"s,
-                 .choices = {"random", "grid", "fcc", "sheet"},
-                 .help = "How they are arranged; they never overlap."},
-                {.key = "particles.#.region_lo",
-                 .kind = Kind::Vector,
-                 .fallback = Numbers{0, 0, 0},
-                 .range = {0, 1},
-                 .help = "The lowest corner of the part that the layout fills, in fractions of the box."},
-                {.key = "particles.#.region_hi",
-                 .kind = Kind::Vector,
-                 .fallback = Numbers{1, 1, 1},
-                 .range = {0, 1},
-                 .help = "The highest corner of that part."},
-                {.key = "particles.#.file", .kind = Kind::Text, .help = "An XYZ file, relative to the scene."},
-                {.key = "particles.#.positions",
-                 .kind = Kind::VectorList,
-                 .watched = true,
-                 .unit = "length",
-                 .help = "One position per particle."},
-                {.key = "particles.#.velocities",
-                 .kind = Kind::VectorList,
-                 .watched = true,
-                 .replaces = {"velocity", "temperature"},
-                 .unit = "length/time",
-                 .help = "One velocity per particle."},
-                {.key = "particles.#.velocity",
-                 .kind = Kind::Vector,
-                 .watched = true,
-                 .replaces = {"velocities", "temperature"},
-                 .unit = "length/time",
-                 .help = "A velocity for the whole group."},
-                {.key = "particles.#.temperature",
+                {.key = "box.tilt",
+                 .fallback = 0.0,
+                 .range = {-180, 180},
+                 .effect = Effect::Live,
+                 .label = "Tilt",
+                 .matters = has_walls,
+                 .slider = SliderRange{-90, 90},
+                 .unit = "degrees",
+                 .help = "Turns the box anticlockwise about z, under the same gravity."},
+                {.key = "box.shake",
+                 .fallback = 0.0,
                  .range = not_negative,
-                 .watched = true,
-                 .replaces = {"velocities", "velocity"},
-                 .label = "Temperature",
+                 .effect = Effect::Live,
+                 .label = "Shake",
+                 .matters = has_walls,
                  .slider = SliderRange{0, 3},
-                 .unit = "energy",
-                 .help = "Random starting velocities with exactly this temperature and no net momentum."},
-                {.key = "particles.#.mass",
-                 .kind = Kind::NumberOrList,
-                 .fallback = 1.0,
-                 .range = not_negative,
-                 .watched = true,
-                 .unit = "mass",
-                 .help = "One value, or one per particle."},
-                {.key = "particles.#.radius",
-                 .kind = Kind::NumberOrList,
-                 .fallback = 0.1,
-                 .range = not_negative,
-                 .watched = true,
-                 .unit = "length",
-                 .help = "One value, or one per particle. With a pair force the default is half of its sigma."},
+                 .unit = "× gravity",
+                 .help = "The peak acceleration with which the box is shaken along y."},
+                {.key = "box.shake_frequency",
+                 .fallback = "auto"s,
+                 .range = positive,
+                 .choices = {"auto"},
+                 .effect = Effect::Live,
+                 .unit = "1/time",
+                 .help = "At `auto`, a shake of 1 moves the box by a fiftieth of its height each way."},
+                {.key = "box.squeeze",
+                 .fallback = 0.0,
+                 .range = {0, 0.95},
+                 .effect = Effect::Live,
+                 .label = "Squeeze",
+                 .matters = has_lid,
+                 .slider = SliderRange{0, 0.6},
+                 .unit = "× height",
+                 .help = "How far the top wall is to come down."},
+                {.key = "box.squeeze_time",
+                 .fallback = 50.0,
+                 .range = positive,
+                 .effect = Effect::Live,
+                 .unit = "time",
+                 .help = "How long that wall would take for the whole height."},
             }};
 }
 
@@ -193,6 +194,26 @@ Section watch_section() {
             }};
 }
 
+Section measure_section() {
+    return {.key = "measure",
+            .title = "Measure",
+            .parameters = {
+                {.key = "measure.bins",
+                 .kind = Kind::Integer,
+                 .fallback = std::int64_t{100},
+                 .range = {2, 10000},
+                 .effect = Effect::ViewOnly,
+                 .help = "How many bins g(r) and the histogram of speeds have."},
+                {.key = "measure.rdf_range",
+                 .fallback = "auto"s,
+                 .range = positive,
+                 .choices = {"auto"},
+                 .effect = Effect::ViewOnly,
+                 .unit = "length",
+                 .help = "Where g(r) ends, at half a periodic edge at most. `auto` is five mean spacings."},
+            }};
+}
+
 Section history_section() {
     return {.key = "history",
             .title = "History",
@@ -205,50 +226,11 @@ Section history_section() {
             }};
 }
 
-Section view_section() {
-    return {.key = "view",
-            .title = "View",
-            .parameters = {
-                {.key = "view.color_by",
-                 .kind = Kind::Text,
-                 .fallback = "speed"s,
-                 .choices = {"speed", "id"},
-                 .effect = Effect::ViewOnly,
-                 .label = "Colour by",
-                 .help = "What the particles' colours show."},
-                {.key = "view.pace",
-                 .fallback = "max"s,
-                 .range = positive,
-                 .choices = {"max"},
-                 .effect = Effect::ViewOnly,
-                 .label = "Pace",
-                 .slider = SliderRange{1, 1e5, true},
-                 .unit = "steps/s",
-                 .help = "The most steps that the window takes in a second."},
-                {.key = "view.yaw",
-                 .fallback = 28.0,
-                 .effect = Effect::ViewOnly,
-                 .unit = "degrees",
-                 .help = "The camera's turn about the y axis."},
-                {.key = "view.pitch",
-                 .fallback = 18.0,
-                 .range = {-90, 90},
-                 .effect = Effect::ViewOnly,
-                 .unit = "degrees",
-                 .help = "How far the camera looks down."},
-                {.key = "view.zoom",
-                 .fallback = 1.0,
-                 .range = {1e-6, 1e6},
-                 .effect = Effect::ViewOnly,
-                 .help = "Magnification; at 1 the box fills the picture."},
-            }};
-}
-
 } // namespace
 
 std::vector<Section> general_sections() {
-    return {run_section(),   box_section(),     particles_section(), kernel_section(),
-            watch_section(), history_section(), view_section()};
+    return {run_section(),   box_section(),     particles_section(), kernel_section(), ramp_section(),
+            watch_section(), measure_section(), history_section(),   view_section()};
 }
 
 } // namespace nanscope

@@ -1,15 +1,19 @@
 #include "sim/core/layouts.h"
 
 #include "sim/core/random.h"
+#include "sim/core/ties.h"
 
 #include <glm/common.hpp>
 #include <glm/ext/vector_int3_sized.hpp>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <optional>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -129,12 +133,16 @@ bool place_on_lattice(Particles& particles, const Box& box, const Placement& pla
     const auto count = static_cast<std::int64_t>(placement.count);
     const double radius = largest_radius(particles, placement);
     const auto pitch_with = [&](int axis, std::int64_t cells) {
-        return lattice == Lattice::Sheet && axis == 1
-                   ? -HUGE_VAL
-                   : planes_along(axis, fcc ? 2 * cells : cells, box, placement, radius).pitch;
+        if (box.flat ? axis == 2 : lattice == Lattice::Sheet && axis == 1)
+            return -HUGE_VAL;
+        // The rows of a triangular lattice lie √3 times as far apart as its columns.
+        return planes_along(axis, fcc ? 2 * cells : cells, box, placement, radius).pitch /
+               (fcc && box.flat && axis == 1 ? std::numbers::sqrt3 : 1);
     };
     // An fcc cell is 2×2×2 points of a simple grid, of which the four with an even sum are sites.
-    const Cell points = fcc ? cells_holding((count + 3) / 4, pitch_with) * Cell(2) : cells_holding(count, pitch_with);
+    const Cell points = fcc && box.flat ? cells_holding((count + 1) / 2, pitch_with) * Cell(2, 2, 1)
+                        : fcc           ? cells_holding((count + 3) / 4, pitch_with) * Cell(2)
+                                        : cells_holding(count, pitch_with);
 
     Vec3 origin;
     Vec3 pitch;
@@ -161,6 +169,41 @@ bool place_on_lattice(Particles& particles, const Box& box, const Placement& pla
             position[axis] = origin[axis] + (point[axis] == 0 ? 0 : pitch[axis] * static_cast<double>(point[axis]));
     }
     return true;
+}
+
+std::size_t place_at_spacing(Particles& particles, const Box& box, const Placement& placement, Lattice lattice,
+                             double spacing) {
+    const bool staggered = lattice == Lattice::Fcc;
+    const Vec3 pitch = spacing * (!staggered ? Vec3(1)
+                                  : box.flat ? Vec3(0.5, std::numbers::sqrt3 / 2, 1)
+                                             : Vec3(1 / std::numbers::sqrt2));
+    Cell points(glm::clamp(glm::floor((placement.hi - placement.lo - spacing) / pitch + 1e-6) + 1.0, 0.0, 1e6));
+    Vec3 first = placement.lo + spacing / 2;
+    if (box.flat) {
+        points.z = 1;
+        first.z = 0;
+    }
+    const auto sites =
+        static_cast<std::size_t>((points.x * points.y * points.z + (staggered ? 1 : 0)) / (staggered ? 2 : 1));
+    std::size_t placed = 0;
+    for (std::int64_t number = 0; placed < placement.count && sites >= placement.count; ++number)
+        if (const Cell point(number % points.x, number / points.x / points.z, number / points.x % points.z);
+            !staggered || (point.x + point.y + point.z) % 2 == 0)
+            particles.positions[placement.first + placed++] = first + pitch * Vec3(point);
+    return sites;
+}
+
+double place_as_square(Particles& particles, const Box& box, const Placement& placement,
+                       std::optional<double> spacing) {
+    const std::size_t side = Sheet::side_for(placement.count);
+    const int across = box.flat ? 1 : 2;
+    const Vec3 pitch = spacing ? Vec3(*spacing) : (placement.hi - placement.lo) / static_cast<double>(side);
+    for (std::size_t node = 0; node < placement.count; ++node) {
+        Vec3& position = particles.positions[placement.first + node] = (placement.lo + placement.hi) / 2.0;
+        for (const auto& [axis, place] : {std::pair(0, node % side), {across, node / side}})
+            position[axis] += pitch[axis] * (static_cast<double>(place) - static_cast<double>(side - 1) / 2);
+    }
+    return std::min(pitch.x, pitch[across]);
 }
 
 bool place_at_random(Particles& particles, const Box& box, const Placement& placement,
@@ -201,7 +244,7 @@ bool place_at_random(Particles& particles, const Box& box, const Placement& plac
 }
 
 void draw_thermal_velocities(Particles& particles, const Placement& placement, double temperature,
-                             double degrees_of_freedom, std::uint64_t seed) {
+                             double degrees_of_freedom, bool flat, std::uint64_t seed) {
     // A mass that is zero or not finite must spoil no other particle's velocity.
     const auto mass_of = [&](std::size_t i) { return std::isnormal(particles.masses[i]) ? particles.masses[i] : 1; };
     const std::size_t end = placement.first + placement.count;
@@ -209,7 +252,8 @@ void draw_thermal_velocities(Particles& particles, const Placement& placement, d
     Vec3 momentum(0);
     double total_mass = 0;
     for (std::size_t i = placement.first; i < end; ++i) {
-        particles.velocities[i] = gaussian_vector(seed, RandomStream::Velocity, i) / std::sqrt(mass_of(i));
+        particles.velocities[i] =
+            gaussian_vector(seed, RandomStream::Velocity, i) * Vec3(1, 1, flat ? 0 : 1) / std::sqrt(mass_of(i));
         momentum += mass_of(i) * particles.velocities[i];
         total_mass += mass_of(i);
     }

@@ -3,6 +3,7 @@
 #include "sim/core/text.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,6 +17,21 @@ bool is_whole(double number) {
 
 std::string choice_list(const Parameter& parameter) {
     return "\"" + join(parameter.choices, "\", \"") + "\"";
+}
+
+std::optional<Value> bond_rows(const Value& value) {
+    Rows rows;
+    if (const auto* triples = std::get_if<Vectors>(&value))
+        for (const Vec3& triple : *triples)
+            rows.push_back({triple.x, triple.y, triple.z});
+    else if (const auto* given = std::get_if<Rows>(&value))
+        rows = *given;
+    else if (value != Value(Numbers()))
+        return std::nullopt;
+    const auto is_bond = [](const Numbers& row) {
+        return (row.size() == 2 || row.size() == 3) && is_whole(row[0]) && is_whole(row[1]);
+    };
+    return std::ranges::all_of(rows, is_bond) ? std::optional<Value>(rows) : std::nullopt;
 }
 
 std::optional<Value> converted(const Parameter& parameter, const Value& value) {
@@ -44,6 +60,7 @@ std::optional<Value> converted(const Parameter& parameter, const Value& value) {
         if (text)
             return Texts{*text};
         return empty_list ? Value(Texts()) : value_if(texts != nullptr);
+    case Kind::BondList: return bond_rows(value);
     case Kind::LaunchSize:
         if (number && is_whole(*number))
             return static_cast<std::int64_t>(*number);
@@ -91,6 +108,7 @@ std::string expectation(const Parameter& parameter) {
     case Kind::NumberOrList: return "a number, or a list with one number per particle";
     case Kind::VectorList: return "a list of triples, as in [[0, 0, 0], [1, 0, 0]]";
     case Kind::TextList: return "a list of names in quotes";
+    case Kind::BondList: return "a list of two ids each, with or without a rest length, as in [[0, 1], [1, 2, 0.5]]";
     case Kind::LaunchSize: return "a whole number, or a list of up to three";
     case Kind::Argument: return "a number, a list of numbers, or a binding in quotes";
     }
@@ -114,6 +132,9 @@ Numbers numbers_in(const Value& value) {
     if (const auto* vectors = std::get_if<Vectors>(&value))
         for (const Vec3& vector : *vectors)
             numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
+    if (const auto* rows = std::get_if<Rows>(&value))
+        for (const Numbers& row : *rows)
+            numbers.insert(numbers.end(), row.begin(), row.end());
     return numbers;
 }
 
@@ -133,6 +154,14 @@ Value validated(const Parameter& parameter, const std::string& key, const Value&
         if (const std::string demand = unmet_demand(parameter, number); !demand.empty())
             throw InputError(fmt::format("{} must be {}, not {}", key, demand, number), where);
     return std::move(*result);
+}
+
+SliderRange SliderRange::around(const Value& value) const {
+    double size = 0;
+    for (const double number : numbers_in(value))
+        size = std::fmax(size, std::abs(number));
+    size = relative && std::isnormal(size) ? size : 1;
+    return {lowest * size, highest * size, logarithmic};
 }
 
 } // namespace nanscope

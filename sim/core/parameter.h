@@ -13,11 +13,13 @@
 namespace nanscope {
 
 class Scene;
+struct Box;
 
 using Numbers = std::vector<double>;
 using Vectors = std::vector<Vec3>;
 using Texts = std::vector<std::string>;
-using Value = std::variant<bool, std::int64_t, double, std::string, Numbers, Vectors, Texts>;
+using Rows = std::vector<Numbers>;
+using Value = std::variant<bool, std::int64_t, double, std::string, Numbers, Vectors, Texts, Rows>;
 
 enum class Kind {
     Flag,
@@ -30,6 +32,7 @@ enum class Kind {
     NumberOrList, ///< one number, or one per particle
     VectorList,
     TextList,
+    BondList,   ///< rows of two ids, with or without a length
     LaunchSize, ///< one to three whole numbers
     Argument,   ///< whatever a kernel's argument can take: a number, a list of numbers or the name of a binding
 };
@@ -52,6 +55,10 @@ struct SliderRange {
     double lowest = 0;
     double highest = 1;
     bool logarithmic = false;
+    bool relative = false; ///< the ends are multiples of the value that the scene opens with
+
+    /// In the parameter's own units. A vector counts by its largest component, and 0 as 1.
+    SliderRange around(const Value& value) const;
 };
 
 /// The one declaration of a scene key. Validation, sliders, JSON and the key table in the docs follow from it.
@@ -59,7 +66,7 @@ struct Parameter {
     std::string key; ///< dotted; "#" stands for a group's number and "*" for any name
     Kind kind = Kind::Number;
     std::optional<Value> fallback;
-    Value (*derived_fallback)(const Scene&) = nullptr;
+    Value (*derived_fallback)(const Scene&, const std::string& key) = nullptr;
     Range range;
     Texts choices;
     /// NaN and Inf are accepted, so that the run reports them as a fault at step 0.
@@ -68,9 +75,15 @@ struct Parameter {
     Texts replaces;
     Effect effect = Effect::Restart;
     std::string label; ///< the window offers a control for every parameter that has one
+    bool (*matters)(const Scene&, const Box&) = nullptr; ///< where this is given, only if it holds
     std::optional<SliderRange> slider;
     std::string unit;
     std::string help;
+
+    /// Whether the window has a control for it in this run.
+    bool is_offered(const Scene& scene, const Box& box) const {
+        return !label.empty() && (!matters || matters(scene, box));
+    }
 };
 
 /// The value in the declared type. Throws an InputError that names the key when type or range is wrong.

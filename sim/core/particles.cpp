@@ -1,6 +1,7 @@
 #include "sim/core/particles.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <limits>
 #include <memory>
 #include <numeric>
+#include <string_view>
 
 namespace nanscope {
 namespace {
@@ -43,6 +45,13 @@ void Particles::sort_by_id() {
     reorder(masses, order);
     reorder(radii, order);
     reorder(species, order);
+    reorder(charges, order);
+    reorder(spins, order);
+}
+
+std::optional<std::size_t> index_of_id(const std::vector<std::int64_t>& ids, std::int64_t id) {
+    const auto found = std::ranges::lower_bound(ids, id);
+    return found != ids.end() && *found == id ? std::optional<std::size_t>(found - ids.begin()) : std::nullopt;
 }
 
 std::string state_hash(const Particles& particles) {

@@ -3,7 +3,9 @@
 #include "sim/core/vec3.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace nanscope {
@@ -19,6 +21,8 @@ struct Particles {
     std::vector<double> radii;
     std::vector<std::uint32_t> species; ///< indices into species_names
     std::vector<std::string> species_names;
+    std::vector<double> charges; ///< these two are empty unless a model needs them
+    std::vector<Vec3> spins;
 
     std::size_t size() const { return positions.size(); }
 
@@ -26,6 +30,9 @@ struct Particles {
     std::uint32_t species_index(std::string_view name);
     void sort_by_id();
 };
+
+/// The place of an id among ascending ones, if it is there.
+std::optional<std::size_t> index_of_id(const std::vector<std::int64_t>& ids, std::int64_t id);
 
 /// Sixteen hex digits that cover the positions and velocities. All NaNs count as one, as devices differ in their bits.
 std::string state_hash(const Particles& particles);

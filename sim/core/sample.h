@@ -22,6 +22,13 @@ struct Sample {
     double pressure = 0;
     double virial = 0; ///< the sum of r·f over pairs
 
+    double rotational_energy = 0;
+    double momentum_x = 0;
+    double momentum_y = 0;
+    double momentum_z = 0;
+    double mean_square_displacement = 0;
+    double squeezed = 0; ///< the share of the box's height that the lid has covered
+
     bool operator==(const Sample&) const = default;
 };
 
@@ -31,7 +38,7 @@ struct Observable {
     double Sample::*field;
 };
 
-inline constexpr std::array<Observable, 8> observables{{
+inline constexpr std::array<Observable, 13> observables{{
     {"max_speed", &Sample::max_speed},
     {"non_finite", &Sample::non_finite},
     {"kinetic_energy", &Sample::kinetic_energy},
@@ -40,19 +47,22 @@ inline constexpr std::array<Observable, 8> observables{{
     {"temperature", &Sample::temperature},
     {"pressure", &Sample::pressure},
     {"virial", &Sample::virial},
+    {"rotational_energy", &Sample::rotational_energy},
+    {"momentum_x", &Sample::momentum_x},
+    {"momentum_y", &Sample::momentum_y},
+    {"momentum_z", &Sample::momentum_z},
+    {"mean_square_displacement", &Sample::mean_square_displacement},
+
 }};
 
 /// Every field but the step, in the order in which saved runs hold them.
-inline constexpr std::array sample_fields{&Sample::time,
-                                          &Sample::speed_limit,
-                                          &Sample::rms_speed,
-                                          &Sample::max_speed,
-                                          &Sample::non_finite,
-                                          &Sample::kinetic_energy,
-                                          &Sample::potential_energy,
-                                          &Sample::total_energy,
-                                          &Sample::temperature,
-                                          &Sample::pressure,
-                                          &Sample::virial};
+inline constexpr std::array sample_fields{
+    &Sample::time,        &Sample::speed_limit,    &Sample::rms_speed,        &Sample::max_speed,
+    &Sample::non_finite,  &Sample::kinetic_energy, &Sample::potential_energy, &Sample::total_energy,
+    &Sample::temperature, &Sample::pressure,       &Sample::virial,           &Sample::rotational_energy,
+    &Sample::momentum_x,  &Sample::momentum_y,     &Sample::momentum_z,       &Sample::mean_square_displacement,
+    &Sample::squeezed};
+/// How many of the observables, and of those fields, a run saved in format 1 holds.
+inline constexpr std::size_t format_1_observables = 8, format_1_fields = 11;
 
 } // namespace nanscope

@@ -110,7 +110,7 @@ std::vector<double> SampleHistory::stored() const {
     return numbers;
 }
 
-std::optional<SampleHistory> SampleHistory::from_stored(std::span<const double> numbers) {
+std::optional<SampleHistory> SampleHistory::from_stored(std::span<const double> numbers, bool in_format_1) {
     std::size_t at = 0;
     bool whole = true;
     const auto next = [&] { return (whole &= at < numbers.size()) ? numbers[at++] : 0; };
@@ -120,12 +120,16 @@ std::optional<SampleHistory> SampleHistory::from_stored(std::span<const double> 
     history.stretch_length_ = next_count();
     history.thinned_ = next_count();
     for (Stretch& stretch : history.stretches_)
-        for (Extremes& extremes : stretch)
-            extremes = {{next_count(), next()}, {next_count(), next()}};
+        for (std::size_t field = 0; field < field_count; ++field) {
+            const PlotPoint unknown{stretch[0].lowest.step, NAN};
+            const bool is_missing = in_format_1 && field >= format_1_observables && field < observables.size();
+            stretch[field] =
+                is_missing ? Extremes{unknown, unknown} : Extremes{{next_count(), next()}, {next_count(), next()}};
+        }
     while (whole && at < numbers.size()) {
         Sample& sample = history.recent_.emplace_back(Sample{.step = next_count()});
-        for (const auto field : sample_fields)
-            sample.*field = next();
+        for (std::size_t number = 0; const auto field : sample_fields)
+            sample.*field = in_format_1 && number++ >= format_1_fields ? NAN : next();
     }
     const bool consistent = history.stretch_length_ > 0 && history.stretches_.empty() == (history.thinned_ == 0);
     return whole && consistent && !history.empty() ? std::optional(history) : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "sim/core/sample.h"
 
+#include <array>
 #include <deque>
 #include <optional>
 #include <span>
@@ -30,7 +31,7 @@ public:
 
     /// As plain numbers, for a saved run; and back, if they are such numbers.
     std::vector<double> stored() const;
-    static std::optional<SampleHistory> from_stored(std::span<const double> numbers);
+    static std::optional<SampleHistory> from_stored(std::span<const double> numbers, bool in_format_1 = false);
 
     bool empty() const { return recent_.empty(); }
 

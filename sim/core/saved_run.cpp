@@ -1,6 +1,11 @@
 #include "sim/core/saved_run.h"
 
+#include "sim/core/ramps.h"
+
 #include <algorithm>
+#include <span>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 
@@ -9,8 +14,18 @@ Array* StoredState::find(std::string_view name) {
     return found == arrays.end() ? nullptr : &*found;
 }
 
+const Array* StoredState::find(std::string_view name) const {
+    const auto found = std::ranges::find(arrays, name, &Array::name);
+    return found == arrays.end() ? nullptr : &*found;
+}
+
+bool StoredState::is_outcome(const Array& array) const {
+    return find("position")->bytes.empty() ? array.name.starts_with("kernel.")
+                                           : array.name == "position" || array.name == "velocity";
+}
+
 Vectors StoredState::vectors(std::string_view field) const {
-    const Array& array = *std::ranges::find(arrays, field, &Array::name);
+    const Array& array = *find(field);
     const std::vector<Member> lanes = array.type.scalars();
     Vectors values(array.length());
     for (std::size_t i = 0; i < values.size(); ++i)
@@ -34,8 +49,8 @@ std::pair<Scene, const KernelSource*> configuration_after(const Setup& setup, co
                                                           std::size_t count) {
     std::pair<Scene, const KernelSource*> now{setup.scene, setup.kernel ? &*setup.kernel : nullptr};
     for (const Change& change : std::span(changes).first(count)) {
-        for (const auto& [key, value] : change.settings)
-            now.first.set(key, value);
+        for (const Setting& setting : change.settings)
+            make_change(now.first, setting);
         if (change.kernel)
             now.second = change.kernel.get();
     }

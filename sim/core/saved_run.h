@@ -5,6 +5,9 @@
 #include "sim/core/step_clock.h"
 
 #include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 
@@ -17,7 +20,7 @@ struct Change {
 
 /// All that a run goes on from, on the host. Its arrays are in the order of the indices, whatever the device's own:
 /// "position" (with the radius), "velocity" (mass), "force" (potential energy), "anchor" (the positions when the
-/// neighbours were last listed), and a user's buffers as "kernel.NAME".
+/// neighbours were last listed), what the models keep, and a user's buffers as "kernel.NAME".
 struct StoredState {
     Sample sample;
     StepClock clock;
@@ -25,6 +28,9 @@ struct StoredState {
     std::vector<Array> arrays;
 
     Array* find(std::string_view name);
+    const Array* find(std::string_view name) const;
+    /// Whether runs are compared by this array: positions and velocities, or without particles the kernels' buffers.
+    bool is_outcome(const Array& array) const;
     /// The first three numbers of each element of a field.
     Vectors vectors(std::string_view field) const;
     void set_vector(std::string_view field, std::size_t index, const Vec3& value);

@@ -3,6 +3,11 @@
 #include "sim/core/text.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <optional>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -27,6 +32,18 @@ bool reaches(const List* list, std::int64_t index) {
 
 std::string group_key(int group, std::string_view name) {
     return fmt::format("particles.{}{}{}", group, name.empty() ? "" : ".", name);
+}
+
+std::string sibling_key(const std::string& key, std::string_view name) {
+    return fmt::format("{}.{}", parent_of(key), name);
+}
+
+Texts Scene::tables_in(const std::string& key) const {
+    Texts names;
+    for (const auto& [table, where] : tables_)
+        if (parent_of(table) == key)
+            names.push_back(table.substr(key.size() + 1));
+    return names;
 }
 
 void Scene::set(const std::string& key, const Value& value, const Location& where) {
@@ -124,7 +141,7 @@ std::optional<Value> Scene::find(const std::string& key) const {
         return reaches(&list, *index) ? std::optional<Value>(list[static_cast<std::size_t>(*index)]) : std::nullopt;
     }
     const Parameter& declared = parameter(key);
-    return declared.derived_fallback ? declared.derived_fallback(*this) : declared.fallback;
+    return declared.derived_fallback ? declared.derived_fallback(*this, key) : declared.fallback;
 }
 
 Vec3 Scene::vector(const std::string& key) const {

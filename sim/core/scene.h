@@ -3,6 +3,9 @@
 #include "sim/core/schema.h"
 
 #include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 
@@ -12,6 +15,8 @@ enum class Precision { Single, Double };
 struct Setting {
     std::string key;
     Value value;
+
+    bool operator==(const Setting&) const = default;
 };
 
 /// A scene's keys, each checked against its declaration. Reading a key that was not given yields its default.
@@ -35,6 +40,8 @@ public:
     bool has(const std::string& key) const { return given_.contains(key); }
     bool has_table(const std::string& key) const { return tables_.contains(key); }
     int group_count() const;
+    /// The names of the tables within a table, in alphabetical order.
+    Texts tables_in(const std::string& key) const;
 
     /// The declaration behind a key or behind the list that it indexes.
     const Parameter& parameter(const std::string& key) const;
@@ -48,6 +55,8 @@ public:
     std::string text(const std::string& key) const { return std::get<std::string>(find(key).value()); }
     Vec3 vector(const std::string& key) const;
     Precision precision() const { return text("precision") == "double" ? Precision::Double : Precision::Single; }
+
+    bool is_flat() const { return integer("dimensions") == 2; }
 
     /// The keys that were given, in the order of their declarations.
     std::vector<Setting> given() const;
@@ -68,6 +77,8 @@ private:
     std::map<std::string, Location> tables_;
 };
 
+/// "particles.2.radius" from "particles.2.mass" and "radius".
+std::string sibling_key(const std::string& key, std::string_view name);
 /// "particles.2.mass"
 std::string group_key(int group, std::string_view name);
 

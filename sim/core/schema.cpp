@@ -3,8 +3,11 @@
 #include "sim/core/text.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -38,7 +41,16 @@ std::string spelled_like(const Parts& pattern, std::size_t length, const Parts& 
 
 } // namespace
 
+Schema::Schema(std::vector<Section> sections) : sections_(std::move(sections)) {
+    for (const Section& section : sections_)
+        for (const Parameter& parameter : section.parameters)
+            if (parameter.key.find_first_of("#*") == std::string::npos)
+                plain_keys_[parameter.key] = &parameter;
+}
+
 const Parameter* Schema::find(std::string_view key) const {
+    if (const auto plain = plain_keys_.find(key); plain != plain_keys_.end())
+        return plain->second;
     const Parts parts = split(key, ".");
     if (std::ranges::count(key, '.') + 1 != std::ssize(parts))
         return nullptr;
@@ -51,6 +63,11 @@ const Parameter* Schema::find(std::string_view key) const {
                 return &parameter;
         }
     return nullptr;
+}
+
+const Section& Schema::section_of(std::string_view key) const {
+    const auto section = std::ranges::find(sections_, key.substr(0, key.find('.')), &Section::key);
+    return section != sections_.end() ? *section : *std::ranges::find(sections_, "", &Section::key);
 }
 
 bool Schema::is_table(std::string_view key) const {

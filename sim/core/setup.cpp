@@ -9,10 +9,11 @@ bool uses_builtin_integrator(const Scene& scene) {
     return !scene.has_table("kernel") || scene.flag("kernel.integrate");
 }
 
-double degrees_of_freedom(const Scene& scene, const Box& box, std::size_t count) {
-    const bool conserves_momentum =
-        !box.has(Boundary::Wall) && scene.vector("gravity") == Vec3(0) && !scene.has_table("kernel");
-    return 3.0 * static_cast<double>(count) - (conserves_momentum && count > 1 ? 3 : 0);
+double degrees_of_freedom(const Scene& scene, const Box& box, std::size_t count, std::size_t pinned) {
+    const bool conserves_momentum = !box.has(Boundary::Wall) && scene.vector("gravity") == Vec3(0) && pinned == 0 &&
+                                    !scene.has_table("kernel") && !scene.has_table("langevin") &&
+                                    !scene.has_table("sphere") && scene.number("springs.drag") == 0;
+    return box.dimensions() * (static_cast<double>(count - pinned) - (conserves_momentum && count > 1 ? 1 : 0));
 }
 
 std::string non_finite_parameter(const Scene& scene) {

@@ -5,7 +5,11 @@
 #include "sim/core/kernel_info.h"
 #include "sim/core/particles.h"
 #include "sim/core/scene.h"
+#include "sim/core/ties.h"
 #include "sim/core/trace.h"
+
+#include <map>
+#include <optional>
 
 namespace nanscope {
 
@@ -14,6 +18,7 @@ struct Setup {
     Scene scene;
     Box box;
     Particles particles;
+    Ties ties;
     Texts warnings;
 
     std::optional<KernelSource> kernel;
@@ -28,8 +33,8 @@ struct Setup {
 /// True unless a user's kernels do the whole step.
 bool uses_builtin_integrator(const Scene& scene);
 
-/// 3N - 3 where momentum is conserved, else 3N.
-double degrees_of_freedom(const Scene& scene, const Box& box, std::size_t count);
+/// For each axis, one for each free particle; one less where momentum is conserved.
+double degrees_of_freedom(const Scene& scene, const Box& box, std::size_t count, std::size_t pinned = 0);
 
 /// The first watched key that holds a NaN or Inf, other than a particle's own values; empty when there is none.
 std::string non_finite_parameter(const Scene& scene);

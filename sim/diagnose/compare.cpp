@@ -5,6 +5,7 @@
 #include "sim/diagnose/variant_run.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,7 +24,8 @@ public:
           in_single_(free_[0].is_single() || free_[1].is_single()) {
         result_.tolerance = tolerance.value_or(in_single_ ? 1e-4 : 1e-12);
         for (std::size_t side = 0; const Variant* variant : {&a, &b}) {
-            if (variant->context && !variant->setup.kernel && setup_.particles.size() <= 300'000)
+            if (variant->context && !variant->setup.kernel &&
+                setup_.particles.size() <= (variant->setup.scene.has_table("self_gravity") ? 10'000 : 300'000))
                 references_[side].emplace(Variant{.setup = variant->setup});
             ++side;
         }

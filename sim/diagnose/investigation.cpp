@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 namespace nanscope {
 
@@ -44,8 +45,7 @@ std::vector<std::int64_t> Investigation::ids_of(const std::vector<std::size_t>& 
 }
 
 std::size_t Investigation::index_of(std::int64_t id) const {
-    const std::vector<std::int64_t>& all = given.recording.setup->particles.ids;
-    return static_cast<std::size_t>(std::ranges::lower_bound(all, id) - all.begin());
+    return index_of_id(given.recording.setup->particles.ids, id).value();
 }
 
 void Investigation::go_to(std::int64_t step) {
@@ -78,7 +78,7 @@ double Investigation::first_speed() const {
 double Investigation::resolved_speed() const {
     Scene automatic = scene;
     automatic.erase("watch.max_speed");
-    return speed_limit(automatic, given.recording.setup->box);
+    return speed_limit(automatic, run.engine().matter());
 }
 
 bool Investigation::ran_away() const {

@@ -139,10 +139,9 @@ std::vector<Sighting> TracedReplay::values_of(std::size_t index, std::int64_t st
 }
 
 bool end_alike(const TracedReplay::Pass& a, const TracedReplay::Pass& b, const std::string& ignored_buffer) {
-    const bool has_particles = !a.end.arrays[0].bytes.empty();
+
     const auto alike = [&](const Array& mine) {
-        const bool counts = has_particles ? mine.name == "position" || mine.name == "velocity"
-                                          : mine.name != "kernel." + ignored_buffer;
+        const bool counts = a.end.is_outcome(mine) && mine.name != "kernel." + ignored_buffer;
         return !counts || std::ranges::any_of(b.end.arrays, [&](const Array& other) {
             return other.name == mine.name && other.bytes == mine.bytes;
         });

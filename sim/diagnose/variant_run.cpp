@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
+#include <vector>
 
 namespace nanscope {
 
@@ -65,7 +67,7 @@ void compare_field(const Array& a, const Array& b, const Setup& setup, bool in_s
 
 } // namespace
 
-VariantRun::VariantRun(const Variant& variant) : dt_(variant.setup.scene.number("dt")) {
+VariantRun::VariantRun(const Variant& variant) {
     if (variant.context)
         engine_ = std::make_unique<Engine>(variant.context, variant.setup);
     else
@@ -77,43 +79,24 @@ VariantRun::VariantRun(const Variant& variant) : dt_(variant.setup.scene.number(
 void VariantRun::advance(std::int64_t steps) {
     if (engine_)
         engine_->advance(steps);
-    for (; reference_ && steps > 0; --steps, ++reference_step_)
+    for (; reference_ && steps > 0; --steps)
         reference_->step();
 }
 
 StoredState VariantRun::store() const {
-    if (engine_)
-        return engine_->store();
-    const Particles particles = reference_->particles();
-    StoredState state{{.step = step(), .time = static_cast<double>(step()) * dt_}, {.dt = dt_}};
-    const Numbers zeros(particles.size());
-    for (const auto& [name, vectors, fourth] : {std::tuple("position", &particles.positions, &particles.radii),
-                                                {"velocity", &particles.velocities, &particles.masses},
-                                                {"force", &particles.forces, &zeros}}) {
-        Numbers numbers;
-        for (std::size_t i = 0; i < particles.size(); ++i)
-            numbers.insert(numbers.end(), {(*vectors)[i].x, (*vectors)[i].y, (*vectors)[i].z, (*fourth)[i]});
-        const auto bytes = std::as_bytes(std::span(numbers));
-        state.arrays.push_back(
-            {name, {"double4", 32, {{.scalar = {'f', 8}, .count = 4}}}, {bytes.begin(), bytes.end()}});
-    }
-    return state;
+    return engine_ ? engine_->store() : reference_->store();
 }
 
 void VariantRun::load(const StoredState& state) {
-    if (engine_)
-        return engine_->load(state);
-    reference_->set(state.vectors("position"), state.vectors("velocity"), state.vectors("force"));
-    reference_step_ = state.sample.step;
+    engine_ ? engine_->load(state) : reference_->load(state);
 }
 
 Discrepancy discrepancy(const StoredState& a, const StoredState& b, const Setup& setup, bool in_single) {
     Discrepancy found{.separations = Numbers(setup.particles.size())};
     for (const Array& array : a.arrays) {
         const auto other = std::ranges::find(b.arrays, array.name, &Array::name);
-        const bool counts = setup.particles.size() > 0 ? array.name == "position" || array.name == "velocity"
-                                                       : array.name.starts_with("kernel.");
-        if (counts && other != b.arrays.end() && (array.bytes != other->bytes || array.type != other->type))
+        if (a.is_outcome(array) && other != b.arrays.end() &&
+            (array.bytes != other->bytes || array.type != other->type))
             compare_field(array, *other, setup, in_single, found);
     }
     for (std::optional<Difference>* difference : {&found.first, &found.worst})

@@ -4,6 +4,9 @@
 #include "sim/engine/engine.h"
 #include "sim/models/reference_run.h"
 
+#include <memory>
+#include <optional>
+
 namespace nanscope {
 
 /// A variant under way, on a device or as the CPU reference.
@@ -12,7 +15,7 @@ public:
     explicit VariantRun(const Variant& variant);
 
     void advance(std::int64_t steps);
-    std::int64_t step() const { return engine_ ? engine_->step() : reference_step_; }
+    std::int64_t step() const { return engine_ ? engine_->step() : reference_->state().step; }
     std::optional<Fault> fault() const { return engine_ ? engine_->fault() : std::nullopt; }
     bool is_single() const { return engine_ && engine_->precision() == Precision::Single; }
 
@@ -22,8 +25,6 @@ public:
 private:
     std::unique_ptr<Engine> engine_;
     std::optional<ReferenceRun> reference_;
-    std::int64_t reference_step_ = 0;
-    double dt_;
 };
 
 /// How two states differ in positions and velocities, or without particles in their buffers.

@@ -6,6 +6,7 @@
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace nanscope {
@@ -27,17 +28,19 @@ void check_admissible(const Device& device, const Scene& scene, const Box& box, 
         throw InputError(
             fmt::format("{} has no double precision: choose another device, or single precision", device.name),
             scene.origin("precision"));
-    check_models(scene, box);
 
     const auto particles = static_cast<double>(count);
     const double field = particles * 4 * static_cast<double>(real_size(scene.precision()));
-    double total = 4.25 * field + particles * (8 + window_frames * sizeof(FrameParticle));
+    double total = 7.25 * field + particles * (8 + window_frames * sizeof(FrameParticle));
     double largest = std::max(field, particles * sizeof(FrameParticle));
-    if (const PairModel* model = pair_model_of(scene)) {
-        const double list = NeighbourList::expected_bytes(box, particles, scene.number(model->cutoff_key()));
-        total += list + 4 * field + particles * 36;
+    // Radii and species are not known yet. Grains count their list themselves.
+    if (const double reach = neighbour_reach(scene, {box}); reach > 0 || scene.has_table("granular")) {
+        const double list = NeighbourList::expected_bytes(box, particles, reach);
+        total += list + 4 * field + particles * 40;
         largest = std::max(largest, list);
     }
+    for (const Model* model : models_of(scene))
+        total += model->memory ? model->memory(scene) * field : 0;
 
     const auto demand = [&](double needed, double available, const std::string& holder) {
         if (needed > available)

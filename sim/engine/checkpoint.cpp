@@ -37,6 +37,9 @@ Checkpoint upload(Queue& queue, const StoredState& state, Checkpoint like) {
     for (DeviceArray& array : like.arrays) {
         const auto stored = std::ranges::find(state.arrays, array.name, &Array::name);
         const std::optional<Array> fitted = stored == state.arrays.end() ? std::nullopt : stored->converted(array.type);
+        // Their rows are as long as the neighbour list's were.
+        if (fitted && array.name == "contacts")
+            array.buffer = Buffer(queue.context(), "a checkpoint", fitted->bytes.size());
         const bool fits = fitted && fitted->bytes.size() == array.buffer.bytes();
         if (fits)
             queue.write(array.buffer, fitted->bytes);

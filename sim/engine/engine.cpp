@@ -1,16 +1,21 @@
 #include "sim/engine/engine.h"
 
 #include "sim/engine/admission.h"
+#include "sim/engine/distribution_meter.h"
+#include "sim/engine/frame_writer.h"
 #include "sim/engine/user_link.h"
 #include "sim/engine/user_stepper.h"
 #include "sim/engine/verlet_stepper.h"
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -24,6 +29,15 @@ void check_masses(const Setup& setup) {
                          setup.scene.origin(setup.scene.group_count() == 1 ? "particles.0.mass" : "particles"));
 }
 
+void check_scene(const Scene& scene, const Matter& matter) {
+    check_models(scene, matter);
+    for (const auto& [setting, where] : Ramps(scene).extremes()) {
+        Scene reached = scene;
+        reached.set(setting.key, setting.value, where);
+        check_models(reached, matter);
+    }
+}
+
 /// A kernel's declared types rule: doubles are watched as doubles.
 Precision state_precision(const Scene& scene, const UserKernels* kernels) {
     return kernels && kernels->plan().holds_double_state() ? Precision::Double : scene.precision();
@@ -32,14 +46,14 @@ Precision state_precision(const Scene& scene, const UserKernels* kernels) {
 } // namespace
 
 struct Engine::OnDevice {
-    OnDevice(std::shared_ptr<Context> context, Setup& setup)
+    OnDevice(std::shared_ptr<Context> context, Setup& setup, const Matter& matter)
         : queue(std::move(context)),
           unlinked(setup.kernel ? std::make_unique<UserKernels>(queue, setup, UserKernels::facts_of(setup)) : nullptr),
           state(queue, setup, state_precision(setup.scene, unlinked.get())), watch(state) {
         if (unlinked)
             link = std::make_unique<UserLink>(state, watch, std::move(unlinked), uses_builtin_integrator(setup.scene));
         if (uses_builtin_integrator(setup.scene))
-            stepper = std::make_unique<VerletStepper>(state, watch, link, setup);
+            stepper = std::make_unique<VerletStepper>(state, watch, link, setup, matter);
         else
             stepper = std::make_unique<UserStepper>(watch, link);
     }
@@ -50,18 +64,28 @@ struct Engine::OnDevice {
     Watch watch;
     std::unique_ptr<UserLink> link;
     std::unique_ptr<Stepper> stepper;
+    std::optional<FrameWriter> frames; ///< built when first needed
 };
 
-Engine::Engine(std::shared_ptr<Context> context, Setup setup) : context_(std::move(context)), setup_(std::move(setup)) {
+Engine::Engine(std::shared_ptr<Context> context, Setup setup)
+    : context_(std::move(context)), setup_(std::move(setup)), matter_(Matter::of(setup_)) {
     check_masses(setup_);
-    on_device_ = std::make_unique<OnDevice>(context_, setup_);
+    check_scene(scene(), matter_);
+    on_device_ = std::make_unique<OnDevice>(context_, setup_, matter_);
+    ramps_ = Ramps(scene());
+    for (const auto& [setting, where] : ramps_.extremes())
+        if (!can_change(setting.key))
+            throw InputError(fmt::format("a ramp cannot move {}, which is no part of this run", setting.key), where);
     Particles& particles = setup_.particles;
     total_mass_ = std::accumulate(particles.masses.begin(), particles.masses.end(), 0.0);
     particles = {.ids = std::move(particles.ids),
                  .species = std::move(particles.species),
-                 .species_names = std::move(particles.species_names)};
-
+                 .species_names = std::move(particles.species_names),
+                 .charges = std::move(particles.charges)};
+    take_up_scene();
     const std::optional<KernelStop> stop = on_device_->link ? on_device_->link->start() : std::nullopt;
+    State& state = on_device_->state;
+    on_device_->queue.copy(state.position, state.origin, state.origin.bytes());
     measure_current_step();
     if (stop && non_finite_parameter(scene()).empty())
         stop_for(*stop, 0);
@@ -83,23 +107,57 @@ const KernelInfo* Engine::kernel_info() const {
 
 Texts Engine::warnings() const {
     Texts all = setup_.warnings;
+    std::ranges::copy(model_warnings(ramped_scene(), matter_), std::back_inserter(all));
     if (const KernelInfo* info = kernel_info())
         all.insert(all.end(), info->warnings.begin(), info->warnings.end());
     return all;
 }
 
+void Engine::follow_ramps() {
+    ramped_ = ramps_.settings_at(clock_, step());
+    ramped_scene_.reset();
+    if (ramped_.empty())
+        return;
+    Scene& moved = ramped_scene_.emplace(scene());
+    for (auto& [key, value] : ramped_) {
+        const auto is_whole = [&wanted = key](const FreeScalar& scalar) {
+            return scalar.whole_numbers && (wanted + '.').starts_with(scalar.key + '.');
+        };
+        if (kernel_info() && std::ranges::any_of(kernel_info()->free_scalars, is_whole))
+            value = std::round(std::get<double>(value));
+        moved.set(key, value);
+    }
+    if (on_device_->link)
+        on_device_->link->kernels().adopt(moved);
+}
+
 void Engine::take_up_scene() {
-    if (const double dt = scene().number("dt"); dt != clock_.dt)
-        clock_ = {.step = step(), .time = clock_.time_at(step()), .dt = dt};
-    speed_limit_ = speed_limit(scene(), box());
-    degrees_of_freedom_ = std::max(1.0, degrees_of_freedom(scene(), box(), count()));
+    // Ramps follow the clock and may set its time step, and a checkpoint has only the clock that results.
+    follow_ramps();
+    if (const double dt = ramped_scene().number("dt"); dt != clock_.dt) {
+        clock_.set_time_step(step(), dt);
+        follow_ramps();
+    }
+    const Scene& now = ramped_scene();
+    speed_limit_ = speed_limit(now, matter_);
+    degrees_of_freedom_ = std::max(1.0, degrees_of_freedom(now, box(), count(), matter_.pinned));
+    motion_ = BoxMotion(now, box());
     fault_.reset();
-    on_device_->state.update_world(scene());
+    on_device_->state.update_world(now, motion_.gravity(), speed_limit_);
 }
 
 void Engine::measure_current_step() {
     take_up_scene();
-    take_in_current_step(on_device_->stepper->adopt(scene()));
+    take_in_current_step(on_device_->stepper->adopt(ramped_scene(), clock_, sample_));
+}
+
+/// Tests the state as it is, forces included. The watch lacks the virials, so the sample stays.
+void Engine::watch_again() {
+    const Sample before = sample_;
+    on_device_->watch.queue_step(0);
+    take_in_current_step(on_device_->watch.collect(1));
+    sample_ = before;
+    sample_.speed_limit = speed_limit_;
 }
 
 void Engine::take_in_current_step(const BatchReport& report) {
@@ -116,18 +174,26 @@ void Engine::take_in_current_step(const BatchReport& report) {
 void Engine::take_in(const BatchReport& report, std::int64_t first_step, std::vector<Sample>& samples) {
     std::int64_t number = first_step;
     for (const StepStatistics& measured : report.steps) {
-        sample_ = {.step = number,
-                   .time = clock_.time_at(number),
-                   .speed_limit = speed_limit_,
-                   .rms_speed =
-                       total_mass_ > 0 ? std::sqrt(2 * measured.kinetic_energy / total_mass_) : measured.max_speed,
-                   .max_speed = measured.max_speed,
-                   .kinetic_energy = measured.kinetic_energy,
-                   .potential_energy = measured.potential_energy,
-                   .total_energy = measured.kinetic_energy + measured.potential_energy,
-                   .temperature = 2 * measured.kinetic_energy / degrees_of_freedom_,
-                   .pressure = (2 * measured.kinetic_energy + measured.virial) / (3 * box().volume()),
-                   .virial = measured.virial};
+        const double squeezed = number > step() ? motion_.squeezed_after(sample_.squeezed) : sample_.squeezed;
+        sample_ = {
+            .step = number,
+            .time = clock_.time_at(number),
+            .speed_limit = speed_limit_,
+            .rms_speed = total_mass_ > 0 ? std::sqrt(2 * measured.kinetic_energy / total_mass_) : measured.max_speed,
+            .max_speed = measured.max_speed,
+            .kinetic_energy = measured.kinetic_energy,
+            .potential_energy = measured.potential_energy,
+            .total_energy = measured.kinetic_energy + measured.potential_energy + measured.rotational_energy,
+            .temperature = 2 * measured.kinetic_energy / degrees_of_freedom_,
+            .pressure = (2 * measured.kinetic_energy + measured.virial) /
+                        (box().dimensions() * box().volume() * (1 - squeezed)),
+            .virial = measured.virial,
+            .rotational_energy = measured.rotational_energy,
+            .momentum_x = measured.momentum.x,
+            .momentum_y = measured.momentum.y,
+            .momentum_z = measured.momentum.z,
+            .mean_square_displacement = measured.squared_displacement / std::max(1.0, static_cast<double>(count())),
+            .squeezed = squeezed};
         samples.push_back(sample_);
         ++number;
     }
@@ -158,15 +224,24 @@ void Engine::stop_for(const KernelStop& stop, std::int64_t step) {
 std::vector<Sample> Engine::advance(std::int64_t steps) {
     std::vector<Sample> samples;
     while (std::ssize(samples) < steps && !fault_) {
-        const auto most = std::min<std::int64_t>(steps - std::ssize(samples), on_device_->watch.capacity());
-        take_in(on_device_->stepper->run(clock_, step() + 1, static_cast<cl_uint>(most)), step() + 1, samples);
+        const auto most = std::min<std::int64_t>(
+            {steps - std::ssize(samples), on_device_->watch.capacity(), ramps_.steps_until_stair(clock_, step())});
+        const std::vector<Setting> before = ramps_.settings_at(clock_, step());
+        take_in(on_device_->stepper->run(clock_, sample_, static_cast<cl_uint>(most)), step() + 1, samples);
+        if (!fault_ && ramps_.settings_at(clock_, step()) != before) {
+            measure_current_step();
+            samples.back() = sample_;
+        }
     }
     return samples;
 }
 
 bool Engine::can_change(const std::string& key) const {
-    if (!key.starts_with(argument_prefix))
-        return scene().parameter(key).effect != Effect::Restart;
+    if (const Effect effect = scene().parameter(key).effect; !key.starts_with(argument_prefix)) {
+        // A model is compiled in, or not, at the start.
+        const Section& section = scene().schema().section_of(key);
+        return effect != Effect::Restart && (!section.optional || scene().has_table(section.key));
+    }
     return kernel_info() && std::ranges::any_of(kernel_info()->free_scalars, [&](const FreeScalar& scalar) {
                return key == scalar.key || key.starts_with(scalar.key + '.');
            });
@@ -176,7 +251,8 @@ void Engine::change(const Setting& setting) {
     if (!can_change(setting.key))
         throw InputError(fmt::format("{} cannot change during a run", setting.key));
     Scene changed = scene();
-    changed.set(setting.key, setting.value);
+    make_change(changed, setting);
+    check_scene(changed, matter_);
     if (scene().parameter(setting.key).effect == Effect::ViewOnly) {
         setup_.scene = std::move(changed);
         return;
@@ -187,13 +263,21 @@ void Engine::change(const Setting& setting) {
     if (on_device_->link)
         on_device_->link->kernels().adopt(changed);
     setup_.scene = std::move(changed);
+    ramps_ = Ramps(scene());
 
     // A bad state stays as it was found, unless the user lifts the limit that it broke.
-    const double limit = speed_limit(scene(), box());
+    const double limit = speed_limit(scene(), matter_);
     const bool limit_lifted =
         fault_ && fault_->kind == FaultKind::SpeedLimit && limit != speed_limit_ && !(sample_.max_speed > limit);
-    if (!fault_ || limit_lifted || fault_->step > step())
+    if (fault_ && !limit_lifted && fault_->step <= step())
+        return;
+    // Forces that depend on motion would come out a little differently, and a limit must not change the run.
+    if (setting.key.starts_with("watch.") && uses_builtin_integrator(scene())) {
+        take_up_scene();
+        watch_again();
+    } else {
         measure_current_step();
+    }
 }
 
 bool Engine::build_kernel(const Scene& scene, const KernelSource& source) {
@@ -222,11 +306,9 @@ bool Engine::swap_kernel(const KernelSource& source) {
 
 Checkpoint Engine::checkpoint() const {
     const State& state = on_device_->state;
-    Checkpoint copy{.sample = sample_,
-                    .clock = clock_,
-                    .arrays = {state.by_index("position", state.position), state.by_index("velocity", state.velocity),
-                               state.by_index("force", state.force)},
-                    .fault = fault_};
+    Checkpoint copy{.sample = sample_, .clock = clock_, .fault = fault_};
+    for (const auto& [name, buffer] : state.stored_fields())
+        copy.arrays.push_back(state.by_index(name, *buffer));
     if (fault_)
         copy.arrays.push_back(state.by_index("previous", state.previous));
     on_device_->stepper->save(copy);
@@ -243,6 +325,7 @@ void Engine::configure(const Scene& scene, const KernelSource* kernel) {
     if (on_device_->link)
         on_device_->link->kernels().adopt(scene);
     setup_.scene = scene;
+    ramps_ = Ramps(scene);
 }
 
 StoredState Engine::store() const {
@@ -255,29 +338,20 @@ void Engine::load(const StoredState& state) {
 
 void Engine::put_back(const Checkpoint& checkpoint, bool edited) {
     OnDevice& device = *on_device_;
-    State& state = device.state;
     sample_ = checkpoint.sample;
     clock_ = checkpoint.clock;
     take_up_scene();
-    device.stepper->restore(checkpoint, scene());
-    const DeviceArray* position = checkpoint.find("position");
-    const DeviceArray* previous = checkpoint.find("previous");
-    state.from_index_order(position->buffer, state.position);
-    state.from_index_order((previous ? previous : position)->buffer, state.previous);
-    state.from_index_order(checkpoint.find("velocity")->buffer, state.velocity);
-    state.from_index_order(checkpoint.find("force")->buffer, state.force);
+    device.stepper->restore(checkpoint, ramped_scene());
+    device.state.restore(checkpoint);
     if (device.link)
         device.link->restore(checkpoint, edited);
 
-    // The watch finds the fault again, if there was one. It lacks the virials, so the sample is the stored one.
-    device.watch.queue_step(0);
-    take_in_current_step(device.watch.collect(1));
-    sample_ = checkpoint.sample;
+    // That finds the fault again, if there was one.
+    watch_again();
     if (checkpoint.fault && checkpoint.fault->kernel) {
         KernelStop stop{*checkpoint.fault};
         for (const Offender& offender : stop.fault.offenders)
-            stop.indices.push_back(
-                static_cast<std::size_t>(std::ranges::lower_bound(ids(), offender.id) - ids().begin()));
+            stop.indices.push_back(index_of_id(ids(), offender.id).value());
         stop_for(stop, stop.fault.step);
     }
 }
@@ -306,12 +380,35 @@ Particles Engine::particles() const {
 }
 
 std::optional<Array> Engine::read_buffer(const std::string& name, std::size_t most_bytes) const {
-    return on_device_->link ? on_device_->link->kernels().read(name, most_bytes) : std::nullopt;
+    if (std::optional<Array> array =
+            on_device_->link ? on_device_->link->kernels().read(name, most_bytes) : std::nullopt)
+        return array;
+    const State& state = on_device_->state;
+    const Buffer& field = name == "spin" ? state.spin : name == "fluid" ? state.fluid : state.none;
+    if (field.bytes() == 0)
+        return std::nullopt;
+    return Array{
+        name, state.field_type(),
+        state.queue().read<std::byte>(state.by_index(name, field).buffer, std::min(field.bytes(), most_bytes))};
 }
 
-void Engine::write_frame(const Buffer& frame) {
-    on_device_->watch.queue_frame(frame, fault_ && !fault_->offenders.empty());
-    on_device_->queue.finish();
+ValueRange Engine::write_frame(const Buffer& frame) {
+    OnDevice& device = *on_device_;
+    return (device.frames ? *device.frames : device.frames.emplace(device.state))
+        .write(frame, color_field(scene().text("view.color_by")),
+               fault_ && !fault_->offenders.empty() ? &device.watch.marks() : nullptr);
+}
+
+Distribution Engine::speeds(double top) const {
+    return count() == 0 ? Distribution{"speed"}
+                        : DistributionMeter(state(), matter_).speeds(scene(), top, sample_.temperature);
+}
+
+Distribution Engine::pair_distribution(double most_tests) const {
+    return count() == 0
+               ? Distribution{"r"}
+               : DistributionMeter(state(), matter_)
+                     .pairs(scene(), setup_.particles.species, box().volume() * (1 - sample_.squeezed), most_tests);
 }
 
 std::uint64_t Engine::host_traffic() const {

@@ -1,11 +1,18 @@
 #pragma once
 
+#include "sim/core/box_motion.h"
+#include "sim/core/color_field.h"
+#include "sim/core/distributions.h"
 #include "sim/core/fault.h"
+#include "sim/core/ramps.h"
 #include "sim/core/sample.h"
 #include "sim/core/setup.h"
 #include "sim/core/step_clock.h"
+#include "sim/models/matter.h"
 
 #include <memory>
+#include <optional>
+#include <vector>
 
 namespace nanscope {
 
@@ -59,6 +66,10 @@ public:
     Tracer* tracer() const;
 
     const Scene& scene() const { return setup_.scene; }
+    /// The keys that ramps have moved, with their present values. The scene keeps those that it was given.
+    const std::vector<Setting>& ramped() const { return ramped_; }
+    const Scene& ramped_scene() const { return ramped_scene_ ? *ramped_scene_ : scene(); }
+    const Matter& matter() const { return matter_; }
     const Box& box() const { return setup_.box; }
     Texts warnings() const;
     /// Null without a user's kernels.
@@ -76,10 +87,15 @@ public:
 
     /// The current state, copied to the host.
     Particles particles() const;
-    /// The buffer that a user's kernels get for an argument of this name.
+    /// The buffer that a user's kernels get for an argument of this name; or "spin" or "fluid", where a model has it.
     std::optional<Array> read_buffer(const std::string& name, std::size_t most_bytes = SIZE_MAX) const;
-    /// Fills a buffer with one FrameParticle per particle, without the host seeing any, and waits.
-    void write_frame(const Buffer& frame);
+    /// Fills a buffer with one FrameParticle per particle, without the host seeing any, and waits. Their values are
+    /// those of view.color_by.
+    ValueRange write_frame(const Buffer& frame);
+    /// Speeds up to `top`, against Maxwell's curve.
+    Distribution speeds(double top) const;
+    /// g(r), from about so many distances at most.
+    Distribution pair_distribution(double most_tests) const;
     /// Bytes that have crossed between this run and the host.
     std::uint64_t host_traffic() const;
 
@@ -88,14 +104,21 @@ private:
 
     bool build_kernel(const Scene& scene, const KernelSource& source);
     void put_back(const Checkpoint& checkpoint, bool edited);
+    void follow_ramps();
     void take_up_scene();
+    void watch_again();
     void take_in_current_step(const BatchReport& report);
     void measure_current_step();
     void take_in(const BatchReport& report, std::int64_t first_step, std::vector<Sample>& samples);
     void stop_for(const KernelStop& stop, std::int64_t step);
 
     std::shared_ptr<Context> context_;
-    Setup setup_; ///< of its particles only ids and species are kept
+    Setup setup_; ///< of its particles only ids, species and charges are kept
+    Matter matter_;
+    Ramps ramps_;
+    std::vector<Setting> ramped_;
+    std::optional<Scene> ramped_scene_;
+    BoxMotion motion_;
     std::unique_ptr<OnDevice> on_device_;
     double total_mass_ = 0;
     Sample sample_;

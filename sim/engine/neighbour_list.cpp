@@ -1,6 +1,7 @@
 #include "sim/engine/neighbour_list.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +22,8 @@ double skin_for(double cutoff) {
 }
 
 double expected_packs(const Box& box, double count, double cutoff) {
-    const double sphere = 4 * std::numbers::pi / 3 * std::pow(cutoff + skin_for(cutoff), 3);
+    const double sphere =
+        (box.flat ? 1 : 4.0 / 3) * std::numbers::pi * std::pow(cutoff + skin_for(cutoff), box.dimensions());
     return std::ceil(std::min(count, 1.15 * count / box.volume() * sphere) / pack_length) + 1;
 }
 
@@ -31,16 +33,18 @@ double NeighbourList::expected_bytes(const Box& box, double count, double cutoff
     return count * expected_packs(box, count, cutoff) * pack_bytes;
 }
 
-NeighbourList::NeighbourList(State& state, double cutoff) : state_(state), cutoff_(cutoff) {
+NeighbourList::NeighbourList(State& state, double cutoff, bool by_contact) : state_(state), cutoff_(cutoff) {
     Queue& queue = state.queue();
     const Program program(queue.context(),
-                          state.source("neighbours.cl", fmt::format("#define NS_CHUNK {}\n", cells_per_chunk)));
+                          state.source("neighbours.cl", fmt::format("#define NS_CHUNK {}\n#define NS_BY_CONTACT {:d}\n",
+                                                                    cells_per_chunk, by_contact)));
     count_cells_ = program.kernel("count_cells");
     sum_chunks_ = program.kernel("sum_chunks");
     scan_chunks_ = program.kernel("scan_chunks");
     find_cell_starts_ = program.kernel("find_cell_starts");
     list_members_ = program.kernel("list_members");
     sort_particles_ = program.kernel("sort_particles");
+    sort_field_ = program.kernel("sort_field");
     list_neighbours_ = program.kernel("list_neighbours");
 
     choose_cells();
@@ -54,13 +58,14 @@ NeighbourList::NeighbourList(State& state, double cutoff) : state_(state), cutof
 
     home_ = state.per_particle("home cells", sizeof(cl_uint2));
     members_ = state.per_particle("cell members", sizeof(cl_uint));
+    source_ = state.per_particle("former slots", sizeof(cl_uint));
     pack_count = state.per_particle("neighbour counts", sizeof(cl_uint));
     anchor = state.field("anchors");
     spare_index_ = state.per_particle("indices", sizeof(cl_uint));
     spare_position_ = state.field("positions");
     spare_previous_ = state.field("previous positions");
     spare_velocity_ = state.field("velocities");
-    reserve(expected_packs(state.box(), state.count(), cutoff));
+    reserve(by_contact ? 1 : expected_packs(state.box(), state.count(), cutoff));
 }
 
 void NeighbourList::choose_cells() {
@@ -96,6 +101,7 @@ void NeighbourList::choose_cells() {
     values[9] = reach;
     values[10] =
         std::max(0.0, skin / 2 - (box.has(Boundary::Periodic) ? 4 * epsilon * farthest : 0) - 8 * epsilon * reach);
+    values[11] = skin;
     search = state_.reals("search", values);
     // One cell more than there are marks the end of the last.
     chunks_ = static_cast<cl_uint>(cells.x * cells.y * cells.z) / cells_per_chunk + 1;
@@ -118,12 +124,16 @@ void NeighbourList::sort_by_cell() {
     state_.launch(list_members_.with(count, home_, cell_start_, state_.index, members_));
     state_.launch(sort_particles_.with(count, home_, cell_start_, members_, state_.index, state_.position,
                                        state_.previous, state_.velocity, spare_index_, spare_position_, spare_previous_,
-                                       spare_velocity_, anchor));
+                                       spare_velocity_, anchor, source_));
     state_.note_sorted();
     std::swap(state_.index, spare_index_);
     std::swap(state_.position, spare_position_);
     std::swap(state_.previous, spare_previous_);
     std::swap(state_.velocity, spare_velocity_);
+    for (Buffer* field : state_.carried_fields()) {
+        state_.launch(sort_field_.with(count, source_, *field, spare_velocity_));
+        std::swap(*field, spare_velocity_);
+    }
 }
 
 void NeighbourList::rebuild() {

@@ -4,11 +4,13 @@
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 #include <utility>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -20,9 +22,19 @@ void upload(const State& state, const Buffer& field, const Vectors& xyz, const N
     for (std::size_t first = 0; first < xyz.size(); first += piece) {
         Numbers values;
         for (std::size_t i = first; i < std::min(first + piece, xyz.size()); ++i)
-            values.insert(values.end(), {xyz[i].x, xyz[i].y, xyz[i].z, w[i]});
+            values.insert(values.end(), {xyz[i].x, xyz[i].y, xyz[i].z, w.empty() ? 0 : w[i]});
         write_reals(state.queue(), field, state.precision(), values, 4 * first);
     }
+}
+
+Vectors traits_of(const Setup& setup) {
+    const Particles& particles = setup.particles;
+    Vectors traits(particles.size());
+    for (std::size_t i = 0; i < traits.size(); ++i)
+        traits[i] = {particles.species[i], particles.charges.empty() ? 0 : particles.charges[i], 0};
+    for (const std::uint32_t index : setup.ties.pinned)
+        traits[index].z = 1;
+    return traits;
 }
 
 void download_field(const State& state, const Buffer& field, const std::vector<cl_uint>& indices, Vectors& xyz,
@@ -61,6 +73,51 @@ State::State(Queue& queue, const Setup& setup, Precision precision)
     std::vector<cl_uint> indices(count_);
     std::iota(indices.begin(), indices.end(), 0U);
     queue.write(index, indices);
+
+    const auto field_if = [&](bool needed, const std::string& name) {
+        Buffer buffer = needed ? field(name) : per_particle(name, 0);
+        queue.fill(buffer, 0);
+        return buffer;
+    };
+    const Particles& particles = setup.particles;
+    none = field_if(false, "nothing");
+    origin = field_if(true, "origins");
+    traits = field("traits");
+    spin = field_if(!particles.spins.empty(), "spins");
+    torque = field_if(!particles.spins.empty(), "torques");
+    midway_spin = field_if(!particles.spins.empty(), "midway spins");
+    midway_velocity =
+        field_if(std::ranges::any_of(models_of(setup.scene), &Model::reads_velocities), "midway velocities");
+    fluid = field_if(setup.scene.has_table("fluid"), "densities");
+    upload(*this, spin, particles.spins, {});
+    upload(*this, traits, traits_of(setup), {});
+    traits_by_index_ = by_index("traits", traits).buffer;
+}
+
+std::vector<std::pair<std::string, const Buffer*>> State::stored_fields() const {
+    std::vector<std::pair<std::string, const Buffer*>> fields{
+        {"position", &position}, {"velocity", &velocity}, {"force", &force}, {"origin", &origin}};
+    for (const auto& [name, buffer] : {std::pair("spin", &spin), {"torque", &torque}, {"fluid", &fluid}})
+        if (buffer->bytes() > 0)
+            fields.emplace_back(name, buffer);
+    return fields;
+}
+
+std::vector<Buffer*> State::carried_fields() {
+    std::vector<Buffer*> fields{&origin, &traits, &spin, &midway_spin, &midway_velocity};
+    std::erase_if(fields, [](const Buffer* buffer) { return buffer->bytes() == 0; });
+    return fields;
+}
+
+void State::restore(const Checkpoint& checkpoint) const {
+    for (const auto& [name, buffer] : stored_fields())
+        from_index_order(checkpoint.find(name)->buffer, *buffer);
+    from_index_order(checkpoint.find(checkpoint.find("previous") ? "previous" : "position")->buffer, previous);
+    from_index_order(traits_by_index_, traits);
+}
+
+void State::find_slots(const Buffer& slot_of) const {
+    launch(slot_kernel("find_slots").with(count_, index, slot_of));
 }
 
 Buffer State::per_particle(const std::string& name, std::size_t bytes) const {
@@ -74,23 +131,25 @@ Buffer State::reals(const std::string& name, const Numbers& values) const {
 }
 
 std::string State::source(const std::string& name, const std::string& definitions) const {
-    return fmt::format("#define NS_DOUBLE {:d}\n#define NS_CPU {:d}\n#define NS_GROUP_SIZE {}\n{}{}",
-                       precision_ == Precision::Double, queue_.device().is_cpu(), group_size_, definitions,
-                       builtin_source(name));
+    return fmt::format(
+        "#define NS_DOUBLE {:d}\n#define NS_CPU {:d}\n#define NS_GROUP_SIZE {}\n#define NS_SPINS {:d}\n{}{}",
+        precision_ == Precision::Double, queue_.device().is_cpu(), group_size_, spin.bytes() > 0, definitions,
+        builtin_source(name));
 }
 
-void State::update_world(const Scene& scene) {
+void State::update_world(const Scene& scene, const Vec3& gravity, double speed_limit) {
     Vec3 walled;
     Vec3 periodic;
     for (int axis = 0; axis < 3; ++axis) {
         walled[axis] = box_.is(axis, Boundary::Wall) ? 1 : 0;
         periodic[axis] = box_.is(axis, Boundary::Periodic) ? 1 : 0;
     }
-    const Vec3 gravity = scene.vector("gravity");
+
     Numbers values;
-    for (const Vec3& v : {box_.lo, box_.hi, walled, box_.size() * periodic, gravity, gravity * (1.0 - periodic)})
+    for (const Vec3& v : {box_.lo, box_.hi, walled, box_.size() * periodic, gravity, gravity * (1.0 - periodic),
+                          Vec3(1, 1, box_.flat ? 0 : 1)})
         values.insert(values.end(), {v.x, v.y, v.z, 0});
-    values.insert(values.end(), {scene.number("dt"), scene.number("box.restitution"), speed_limit(scene, box_), 0});
+    values.insert(values.end(), {scene.number("dt"), scene.number("box.restitution"), speed_limit, 0});
     world = reals("world", values);
 }
 
@@ -99,17 +158,14 @@ void State::download(Particles& particles) const {
     download_field(*this, position, indices, particles.positions, &particles.radii);
     download_field(*this, velocity, indices, particles.velocities, &particles.masses);
     download_field(*this, force, indices, particles.forces, nullptr);
+    if (spin.bytes() > 0)
+        download_field(*this, spin, indices, particles.spins, nullptr);
 }
 
 Kernel State::slot_kernel(const std::string& name) const {
     if (!slot_program_)
         slot_program_.emplace(queue_.context(), source("slots.cl"));
     return slot_program_->kernel(name);
-}
-
-ValueType State::field_type() const {
-    const Scalar real{'f', real_size(precision_)};
-    return {real.size == 8 ? "double4" : "float4", 4 * real.size, {{.scalar = real, .count = 4}}};
 }
 
 DeviceArray State::by_index(const std::string& name, const Buffer& from) const {

@@ -3,6 +3,10 @@
 #include "sim/core/setup.h"
 #include "sim/device/reals.h"
 #include "sim/engine/checkpoint.h"
+#include "sim/models/stored_types.h"
+
+#include <optional>
+#include <vector>
 
 namespace nanscope {
 
@@ -21,7 +25,7 @@ public:
     Buffer per_particle(const std::string& name, std::size_t bytes) const;
     /// Room for a real4 per particle.
     Buffer field(const std::string& name) const { return per_particle(name, 4 * real_size(precision_)); }
-    ValueType field_type() const;
+    ValueType field_type() const { return nanscope::field_type(precision_); }
     /// A new buffer that holds these numbers as reals.
     Buffer reals(const std::string& name, const Numbers& values) const;
 
@@ -31,13 +35,20 @@ public:
     void launch(const Kernel& kernel) const { queue_.launch(kernel, count_, group_size_); }
 
     /// Hands the kernels the scene's live parameters.
-    void update_world(const Scene& scene);
-    /// Fills in positions, velocities, forces, masses and radii, in the order of the indices.
+    void update_world(const Scene& scene, const Vec3& gravity, double speed_limit);
+    /// Fills in positions, velocities, forces, masses, radii and spins, in the order of the indices.
     void download(Particles& particles) const;
 
     /// A copy of a field in the order of the indices, and the way back.
     DeviceArray by_index(const std::string& name, const Buffer& field) const;
     void from_index_order(const Buffer& from, const Buffer& field) const;
+    /// The arrays that checkpoints hold, and all that are sorted along with the first three. Some may be empty.
+    std::vector<std::pair<std::string, const Buffer*>> stored_fields() const;
+    std::vector<Buffer*> carried_fields();
+    /// Puts the particles of a checkpoint into the present slots.
+    void restore(const Checkpoint& checkpoint) const;
+    /// For each index, the slot.
+    void find_slots(const Buffer& slot_of) const;
     /// Gives every particle the slot of its index, without moving any values.
     void unsort();
     /// Call this once particles have changed slots.
@@ -51,10 +62,18 @@ public:
     Buffer virial; ///< kept up only where the watch is a kernel of its own
     Buffer index;  ///< which particle is in each slot
 
+    Buffer origin;
+    Buffer traits;
+    // These are empty unless a model needs them.
+    Buffer spin, torque, fluid;
+    Buffer midway_velocity, midway_spin; ///< half-way through the step
+    Buffer none;                         ///< always empty: for arguments that a kernel does not use
+
 private:
     Kernel slot_kernel(const std::string& name) const;
 
     Queue& queue_;
+    Buffer traits_by_index_;
     bool is_sorted_ = false;
     mutable std::optional<Program> slot_program_;
     cl_uint count_;

@@ -14,10 +14,10 @@ public:
     virtual ~Stepper() = default;
 
     /// Takes up the scene's live parameters and measures the current step. The report holds that one step.
-    virtual BatchReport adopt(const Scene& scene) = 0;
+    virtual BatchReport adopt(const Scene& scene, const StepClock& clock, const Sample& now) = 0;
 
-    /// Takes `most` steps, which is within the watch's capacity, or stops at a fault. The first is number `first_step`.
-    virtual BatchReport run(const StepClock& clock, std::int64_t first_step, cl_uint most) = 0;
+    /// Takes `most` steps, which is within the watch's capacity, or stops at a fault.
+    virtual BatchReport run(const StepClock& clock, const Sample& now, cl_uint most) = 0;
 
     /// Adds what it needs to go on, beyond the particles.
     virtual void save(Checkpoint&) const {}

@@ -4,6 +4,7 @@
 #include "sim/engine/follower.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -168,10 +169,9 @@ std::vector<Sample> Timeline::advance(std::int64_t steps) {
 bool Timeline::agrees_with(const Checkpoint& stored) const {
     StoredState now = engine_->store();
     StoredState then = download(engine_->state().queue(), stored);
-    // Without particles the buffers are the state.
+
     return std::ranges::all_of(then.arrays, [&](const Array& array) {
-        const bool counts = engine_->count() == 0 || array.name == "position" || array.name == "velocity";
-        return !counts || !now.find(array.name) || now.find(array.name)->bytes == array.bytes;
+        return !then.is_outcome(array) || !now.find(array.name) || now.find(array.name)->bytes == array.bytes;
     });
 }
 

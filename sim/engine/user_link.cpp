@@ -33,9 +33,9 @@ void UserLink::queue_export(Give give) {
 }
 
 void UserLink::queue_import(cl_uint step_in_batch, Take take) {
-    bind_buffers(import_, import_.set_from(0, step_in_batch, take, state_.count(), watch_.latch, watch_.fault_counts,
-                                           kernels_->guard_log(), state_.position, state_.previous, state_.velocity,
-                                           state_.force, state_.index, found_forces_));
+    bind_buffers(import_, import_.set_from(0, step_in_batch, take, state_.count(), state_.world, watch_.latch,
+                                           watch_.fault_counts, kernels_->guard_log(), state_.position, state_.previous,
+                                           state_.velocity, state_.force, state_.origin, state_.index, found_forces_));
     state_.queue().launch(import_, import_items_, state_.group_size());
 }
 

@@ -4,13 +4,14 @@
 
 namespace nanscope {
 
-BatchReport UserStepper::adopt(const Scene&) {
+BatchReport UserStepper::adopt(const Scene&, const StepClock&, const Sample&) {
     link_->queue_measurement();
     watch_.queue_step(0);
     return watch_.collect(1);
 }
 
-BatchReport UserStepper::run(const StepClock& clock, std::int64_t first_step, cl_uint most) {
+BatchReport UserStepper::run(const StepClock& clock, const Sample& now, cl_uint most) {
+    const std::int64_t first_step = now.step + 1;
     for (cl_uint step = 0; step < most; ++step) {
         link_->queue_step(step, {first_step + step, clock.time_at(first_step + step - 1)});
         watch_.queue_step(step);

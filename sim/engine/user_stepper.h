@@ -3,6 +3,8 @@
 #include "sim/engine/stepper.h"
 #include "sim/engine/user_link.h"
 
+#include <memory>
+
 namespace nanscope {
 
 /// Steps that a user's kernels do whole.
@@ -10,8 +12,8 @@ class UserStepper : public Stepper {
 public:
     UserStepper(Watch& watch, const std::unique_ptr<UserLink>& link) : watch_(watch), link_(link) {}
 
-    BatchReport adopt(const Scene& scene) override;
-    BatchReport run(const StepClock& clock, std::int64_t first_step, cl_uint most) override;
+    BatchReport adopt(const Scene&, const StepClock&, const Sample&) override;
+    BatchReport run(const StepClock& clock, const Sample& now, cl_uint most) override;
 
 private:
     Watch& watch_;

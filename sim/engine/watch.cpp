@@ -1,7 +1,10 @@
 #include "sim/engine/watch.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <span>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -11,14 +14,14 @@ constexpr cl_uint not_halted = ~cl_uint{0};
 struct ReportHeader {
     cl_uint latch;
     std::array<cl_uint, 3> fault_counts;
-    std::array<cl_uint, 4> padding;
+    std::array<cl_uint, 28> padding;
 };
 
 template <class Real>
-StepStatistics statistics_at(const std::byte* entries, std::size_t step) {
-    std::array<Real, 4> values{};
-    std::memcpy(values.data(), entries + step * sizeof values, sizeof values);
-    return {values[0], values[1], values[2], values[3]};
+StepStatistics statistics_in(std::span<const std::byte> entry) {
+    std::array<Real, 16> v{};
+    std::memcpy(v.data(), entry.data(), entry.size());
+    return {v[0], v[1], v[2], v[3], {v[4], v[5], v[6]}, v[7], v[8]};
 }
 
 } // namespace
@@ -28,13 +31,13 @@ Watch::Watch(const State& state)
                          1, static_cast<cl_uint>((state.count() + state.group_size() - 1) / state.group_size()))),
       capacity_(std::clamp<cl_uint>((1U << 21) / groups_, 4, 512)),
       program_(state.queue().context(), state.source("watch.cl")), watch_(program_.kernel("watch")),
-      summarise_(program_.kernel("summarise")), write_frame_(program_.kernel("write_frame")) {
+      summarise_(program_.kernel("summarise")) {
     const Context& context = state.queue().context();
-    const std::size_t entry_size = 4 * real_size(state.precision());
+
     latch = Buffer(context, "latch", sizeof(cl_uint));
     fault_counts = Buffer(context, "fault counts", sizeof(ReportHeader::fault_counts));
-    ring = Buffer(context, "statistics", entry_size * capacity_ * groups_);
-    report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size * capacity_);
+    ring = Buffer(context, "statistics", entry_size() * capacity_ * groups_);
+    report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size() * capacity_);
     marks_ = state.per_particle("offenders", sizeof(cl_uint));
     release();
 }
@@ -46,23 +49,22 @@ void Watch::release() {
 
 void Watch::queue_step(cl_uint step) {
     state_.launch(watch_.with(step, state_.count(), state_.world, latch, fault_counts, ring, state_.position,
-                              state_.velocity, state_.force, state_.virial));
+                              state_.velocity, state_.force, state_.virial, state_.spin, state_.origin));
 }
 
 BatchReport Watch::collect(cl_uint steps) {
     Queue& queue = state_.queue();
     queue.launch(summarise_.with(groups_, latch, fault_counts, ring, report_), steps * state_.group_size(),
                  state_.group_size());
-    const auto bytes = queue.read<std::byte>(report_, sizeof(ReportHeader) + 4 * real_size(state_.precision()) * steps);
+    const auto bytes = queue.read<std::byte>(report_, sizeof(ReportHeader) + entry_size() * steps);
     ReportHeader header{};
     std::memcpy(&header, bytes.data(), sizeof header);
 
     const bool halted = header.latch != not_halted;
     BatchReport report{.halted_midway = halted && header.latch % 2 == 0, .fault_counts = header.fault_counts};
-    const std::byte* entries = bytes.data() + sizeof header;
+    const auto read = state_.precision() == Precision::Double ? statistics_in<double> : statistics_in<float>;
     for (std::size_t step = 0; step < (halted ? (header.latch + 1) / 2 : steps); ++step)
-        report.steps.push_back(state_.precision() == Precision::Double ? statistics_at<double>(entries, step)
-                                                                       : statistics_at<float>(entries, step));
+        report.steps.push_back(read(std::span(bytes).subspan(sizeof header + step * entry_size(), entry_size())));
     if (halted)
         release();
 
@@ -87,7 +89,7 @@ std::vector<Offender> Watch::find_marked(cl_uint faults, const std::vector<std::
     Queue& queue = state_.queue();
     state_.launch(program_.kernel("mark_offenders")
                       .with(state_.count(), faults, state_.world, state_.position, state_.velocity, state_.force,
-                            state_.index, marks_));
+                            state_.spin, state_.index, marks_));
     const std::vector<cl_uint> slot_plus_one = queue.read<cl_uint>(marks_, state_.count());
 
     std::vector<Offender> offenders;
@@ -113,11 +115,6 @@ std::vector<Offender> Watch::find_marked(cl_uint faults, const std::vector<std::
         offenders[i] = {offenders[i].id, vector(0), vector(4), vector(8), vector(12), row[3]};
     }
     return offenders;
-}
-
-void Watch::queue_frame(const Buffer& frame, bool highlight_marked) {
-    state_.launch(write_frame_.with(state_.count(), cl_uint{highlight_marked}, state_.world, state_.position,
-                                    state_.previous, state_.velocity, marks_, state_.index, frame));
 }
 
 void Watch::show_observers(cl_uint step_in_batch, std::int64_t step) const {

@@ -4,6 +4,10 @@
 #include "sim/engine/state.h"
 #include "sim/engine/step_observer.h"
 
+#include <array>
+#include <optional>
+#include <vector>
+
 namespace nanscope {
 
 /// What the device measured at one step.
@@ -12,6 +16,9 @@ struct StepStatistics {
     double kinetic_energy = 0;
     double potential_energy = 0;
     double virial = 0;
+    Vec3 momentum{0};
+    double squared_displacement = 0;
+    double rotational_energy = 0;
 };
 
 /// A guard's fault, with the indices of the particles whose work-items are to blame.
@@ -56,8 +63,10 @@ public:
     /// `ids` maps indices to ids.
     std::vector<Offender> mark_offenders(FaultKind kind, const std::vector<std::int64_t>& ids);
     std::vector<Offender> mark_offenders(const std::vector<std::size_t>& indices, const std::vector<std::int64_t>& ids);
-    /// Queues the writing of one FrameParticle per particle.
-    void queue_frame(const Buffer& frame, bool highlight_marked);
+    /// By index: not 0 for those that were last marked.
+    const Buffer& marks() const { return marks_; }
+    /// The size of the kernels' Statistics.
+    std::size_t entry_size() const { return (state_.spin.bytes() > 0 ? 16 : 8) * real_size(state_.precision()); }
 
     Buffer latch;
     Buffer fault_counts;
@@ -75,7 +84,6 @@ private:
     Program program_;
     Kernel watch_;
     Kernel summarise_;
-    Kernel write_frame_;
 };
 
 } // namespace nanscope

@@ -1,10 +1,13 @@
 #include "sim/io/box_choice.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/common.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -31,7 +34,8 @@ std::optional<Box> stated_box(const Scene& scene, std::size_t count) {
         return std::nullopt;
     const Vec3 shape = scene.has("box.shape") ? scene.vector("box.shape") : Vec3(1);
     const double volume = static_cast<double>(count) / scene.number("box.density");
-    return centred(shape * std::cbrt(volume / (shape.x * shape.y * shape.z)));
+    return centred(shape * (scene.is_flat() ? std::sqrt(volume / (shape.x * shape.y))
+                                            : std::cbrt(volume / (shape.x * shape.y * shape.z))));
 }
 
 /// A box around the given particles, with room to move; the default box where they have none to give.
@@ -57,6 +61,12 @@ Box fitted_box(const Scene& scene, const std::vector<GroupSource>& groups) {
         return {};
     const double margin = 2 * radius + std::max(0.1 * box.longest_edge(), 1.0);
     return {.lo = box.lo - margin, .hi = box.hi + margin};
+}
+
+void flatten(Box& box) {
+    box.flat = true;
+    box.hi.z = 1e-4 * std::max(box.size().x, box.size().y);
+    box.lo.z = -box.hi.z;
 }
 
 void check_extent(const Box& box, Precision precision, const Location& where) {
@@ -91,6 +101,8 @@ Box choose_box(const Scene& scene, const std::vector<GroupSource>& groups, std::
     }
     if (!box)
         box = fitted_box(scene, groups);
+    if (scene.is_flat())
+        flatten(*box);
     check_extent(*box, scene.precision(), where);
 
     if (scene.has("box.boundary")) {
@@ -100,6 +112,8 @@ Box choose_box(const Scene& scene, const std::vector<GroupSource>& groups, std::
         std::ranges::transform(names, box->boundary.begin(),
                                [](const auto& name) { return boundary_named(name).value(); });
     }
+    if (box->flat)
+        box->boundary[2] = Boundary::Open;
     return *box;
 }
 

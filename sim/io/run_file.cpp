@@ -5,12 +5,15 @@
 #include "sim/io/scene_writer.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 
@@ -21,7 +24,7 @@ using Json = nlohmann::json;
 // A file is the signature, the format's number, a checksum of the rest, and one CBOR map. docs/rewind.md lists its
 // fields.
 constexpr std::string_view signature = "NANSCOPE-RUN";
-constexpr std::uint32_t run_format = 1;
+constexpr std::uint32_t run_format = 2;
 constexpr std::size_t header_size = signature.size() + sizeof run_format + sizeof(XXH64_hash_t);
 
 template <class T>
@@ -108,8 +111,10 @@ StoredState state_from(const Json& json, const SavedRun& run) {
     const Json& clock = json.at("clock");
     StoredState state{{.step = json.at("step")}, {clock.at(0), clock.at(1), clock.at(2)}, json.at("changes")};
     const auto sample = from_blob<double>(json.at("sample"));
-    for (std::size_t i = 0; const auto field : sample_fields)
-        state.sample.*field = sample.at(i++);
+    require(sample.size() == sample_fields.size() || sample.size() == format_1_fields);
+    for (std::size_t i = 0; i < sample.size(); ++i)
+        state.sample.*sample_fields[i] = sample[i];
+    require(state.sample.squeezed >= 0 && state.sample.squeezed < 1);
     for (const Json& array : json.at("arrays"))
         state.arrays.push_back(array_from(array));
     for (const char* field : {"position", "velocity", "force"})
@@ -134,6 +139,11 @@ Json to_json(const Setup& setup) {
                  {"radii", blob(p.radii)},
                  {"species", blob(p.species)},
                  {"species_names", p.species_names},
+                 {"charges", blob(p.charges)},
+                 {"spins", blob(p.spins)},
+                 {"bonds", blob(setup.ties.listed)},
+                 {"sheets", blob(setup.ties.sheets)},
+                 {"pinned", blob(setup.ties.pinned)},
                  {"may_guess", setup.may_guess},
                  {"argument_files", Json::object()}};
     if (setup.kernel)
@@ -141,6 +151,25 @@ Json to_json(const Setup& setup) {
     for (const auto& [argument, array] : setup.argument_files)
         json["argument_files"][argument] = to_json(array);
     return json;
+}
+
+/// What format 1 lacks.
+void read_model_parts(const Json& json, Setup& setup) {
+    const std::size_t count = setup.particles.size();
+    setup.particles.charges = from_blob<double>(json.at("charges"));
+    setup.particles.spins = from_blob<Vec3>(json.at("spins"));
+    setup.ties = {from_blob<Bond>(json.at("bonds")), from_blob<Sheet>(json.at("sheets")),
+                  from_blob<std::uint32_t>(json.at("pinned"))};
+    require(setup.particles.charges.size() == (setup.scene.has_table("screened_coulomb") ? count : 0));
+    require(setup.particles.spins.size() == (setup.scene.has_table("granular") ? count : 0));
+    for (const Bond& bond : setup.ties.listed)
+        require(bond.a < count && bond.b < count);
+    for (const Sheet& sheet : setup.ties.sheets)
+        require(std::size_t{sheet.first} + sheet.count <= count && sheet.side == Sheet::side_for(sheet.count) &&
+                sheet.delta <= sheet.side);
+    require(setup.ties.pinned.size() <= count);
+    for (const std::uint32_t index : setup.ties.pinned)
+        require(index < count);
 }
 
 Setup setup_from(const Json& json, const Schema& schema, const std::string& path) {
@@ -158,6 +187,9 @@ Setup setup_from(const Json& json, const Schema& schema, const std::string& path
     setup.scene.folder = std::filesystem::path(path).parent_path();
     for (std::size_t axis = 0; axis < 3; ++axis)
         setup.box.boundary[axis] = boundary_named(json.at("boundary").at(axis).get<std::string>()).value();
+    setup.box.flat = setup.scene.is_flat();
+    if (json.contains("bonds"))
+        read_model_parts(json, setup);
     if (json.contains("kernel"))
         setup.kernel = kernel_from(json["kernel"]);
     for (const auto& [argument, array] : json.at("argument_files").items())
@@ -172,9 +204,9 @@ Setup setup_from(const Json& json, const Schema& schema, const std::string& path
     return setup;
 }
 
-SavedRun run_from(const Json& json, const Schema& schema, const std::string& path) {
+SavedRun run_from(const Json& json, std::uint32_t format, const Schema& schema, const std::string& path) {
     SavedRun run{.setup = setup_from(json.at("setup"), schema, path),
-                 .history = SampleHistory::from_stored(from_blob<double>(json.at("history"))).value(),
+                 .history = SampleHistory::from_stored(from_blob<double>(json.at("history")), format == 1).value(),
                  .made_on = json.at("made_on")};
     Scene scene = run.setup.scene;
     for (const Json& entry : json.at("changes")) {
@@ -235,7 +267,7 @@ SavedRun read_run(const Schema& schema, const std::string& path) {
     if (XXH64(body.data(), body.size(), 0) != checksum)
         throw InputError("this saved run is truncated or damaged: its checksum does not match", {path});
     try {
-        return run_from(Json::from_cbor(body), schema, path);
+        return run_from(Json::from_cbor(body), stated_format, schema, path);
     } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {

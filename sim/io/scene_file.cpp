@@ -3,24 +3,30 @@
 #include "sim/core/text.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <optional>
 #include <sstream>
+#include <string_view>
 
 namespace nanscope {
 namespace {
 
 std::optional<Value> value_of(const toml::node& node);
 
-/// A list holds only numbers, only texts or only triples.
+/// A list holds only numbers, only texts or only lists of numbers.
 std::optional<Value> list_of(const toml::array& array) {
     Numbers numbers;
     Texts texts;
     Vectors vectors;
+    Rows rows;
     for (const toml::node& element : array) {
         const Value value = value_of(element).value_or(false);
         const auto* triple = std::get_if<Numbers>(&value);
+        if (triple)
+            rows.push_back(*triple);
         if (const std::optional<double> number = as_number(value))
             numbers.push_back(*number);
         else if (const auto* text = std::get_if<std::string>(&value))
@@ -34,6 +40,8 @@ std::optional<Value> list_of(const toml::array& array) {
         return texts;
     if (vectors.size() == array.size())
         return vectors;
+    if (rows.size() == array.size())
+        return rows;
     return std::nullopt;
 }
 
@@ -61,6 +69,11 @@ const toml::node& odd_one_out(const toml::node& node) {
     return odd == array->end() ? node : *odd;
 }
 
+bool takes_bonds(const Scene& scene, const std::string& key) {
+    const Parameter* declared = scene.schema().find(key);
+    return declared && declared->kind == Kind::BondList;
+}
+
 void read_node(Scene& scene, const std::string& key, const toml::node& node, const std::string& file) {
     const auto place = [&](const toml::node& at) { return Location{file, static_cast<int>(at.source().begin.line)}; };
     if (const toml::table* table = node.as_table()) {
@@ -75,6 +88,8 @@ void read_node(Scene& scene, const std::string& key, const toml::node& node, con
         for (const auto& [name, child] : *table)
             read_node(scene, fmt::format("{}.{}", key, name.str()), child, file);
     } else if (node.is_array_of_tables()) {
+        if (key == "ramp")
+            throw InputError("each ramp is a table with a name of its own, as in [ramp.cooling]", place(node));
         if (key != "particles" && scene.schema().is_table(key))
             throw InputError(fmt::format("there is only one {0} table: write [{0}], in single brackets", key),
                              place(node));
@@ -82,7 +97,8 @@ void read_node(Scene& scene, const std::string& key, const toml::node& node, con
         int group = 0;
         for (const toml::node& child : *node.as_array())
             read_node(scene, group_key(group++, ""), child, file);
-    } else if (const std::optional<Value> value = value_of(node)) {
+    } else if (const std::optional<Value> value = value_of(node);
+               value && (!std::holds_alternative<Rows>(*value) || takes_bonds(scene, key))) {
         scene.set(key, *value, place(node));
     } else {
         const Parameter* declared = scene.schema().find(key);

@@ -1,29 +1,44 @@
 #include "sim/io/scene_writer.h"
 
+#include "sim/core/text.h"
 #include "sim/io/files.h"
 #include "sim/io/scene_file.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <string_view>
 
 namespace nanscope {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// A species' name may need quotes.
+std::string dotted_key(const std::string& key) {
+    Texts parts;
+    for (const std::string_view part : split(key, ".")) {
+        const bool is_bare = std::ranges::all_of(
+            part, [](unsigned char c) { return (c < 0x80 && std::isalnum(c)) || c == '_' || c == '-'; });
+        parts.push_back(is_bare ? std::string(part) : toml_text(std::string(part)));
+    }
+    return join(parts, ".");
+}
+
 std::string table_text(const Scene& scene, const std::string& table, const std::string& folder) {
     const std::string prefix = table.empty() ? "" : table + '.';
     std::string text;
     for (auto [key, value] : scene.given()) {
         const bool nested = key.find('.', prefix.size()) != std::string::npos;
-        if (!key.starts_with(prefix) || (nested && table != "kernel.args") || key == "format")
+        if (!key.starts_with(prefix) || (nested && (table.empty() || table == "kernel")) || key == "format")
             continue;
         if (scene.parameter(key).key.ends_with(".file"))
             value = fs::proximate(fs::absolute(path_from(scene.folder, std::get<std::string>(value))),
                                   folder.empty() ? "." : folder)
                         .string();
-        text += fmt::format("{} = {}\n", key.substr(prefix.size()), toml_text(value));
+        text += fmt::format("{} = {}\n", dotted_key(key.substr(prefix.size())), toml_text(value));
     }
     return text;
 }

@@ -3,11 +3,15 @@
 #include "sim/core/text.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <istream>
 #include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 namespace {
@@ -37,7 +41,7 @@ HeaderKeys header_keys(std::string_view line) {
 
 /// Where each field starts in a row.
 struct Columns {
-    std::optional<std::size_t> species, position, velocity, momentum, mass, radius, id;
+    std::optional<std::size_t> species, position, velocity, momentum, mass, radius, id, charge, spin;
     std::size_t width = 0;
     bool declared = false; ///< by a Properties key, so every row has exactly this width
 };
@@ -155,6 +159,8 @@ private:
             {&Columns::momentum, 3, {"momenta", "momentum"}},
             {&Columns::mass, 1, {"mass", "masses"}},
             {&Columns::radius, 1, {"radius", "radii"}},
+            {&Columns::charge, 1, {"charge", "charges", "initial_charges"}},
+            {&Columns::spin, 3, {"omega"}},
             {&Columns::id, 1, {"id", "ids"}},
         };
         const Words parts = split(properties, ":");
@@ -209,6 +215,10 @@ private:
             particles.masses.push_back(amount(*columns.mass, "mass"));
         if (columns.radius)
             particles.radii.push_back(amount(*columns.radius, "radius"));
+        if (columns.charge)
+            particles.charges.push_back(number(words[*columns.charge]));
+        if (columns.spin)
+            particles.spins.push_back(triple(*columns.spin));
         if (columns.velocity)
             particles.velocities.push_back(triple(*columns.velocity));
         else if (columns.momentum)

@@ -12,9 +12,10 @@ void write_xyz_frame(OutputFile& file, const Particles& particles, const Box& bo
                      Precision precision) {
     const auto flag = [&](int axis) { return box.is(axis, Boundary::Periodic) ? 'T' : 'F'; };
     file.write(fmt::format("{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
-                           "Properties=species:S:1:pos:R:3:vel:R:3:forces:R:3:masses:R:1:radius:R:1:id:I:1 "
+                           "Properties=species:S:1:pos:R:3:vel:R:3:forces:R:3:masses:R:1:radius:R:1{}{}:id:I:1 "
                            "pbc=\"{} {} {}\" nanscope_boundary=\"{} {} {}\" step={} time={}\n",
                            particles.size(), box.size().x, box.size().y, box.size().z, box.lo.x, box.lo.y, box.lo.z,
+                           particles.charges.empty() ? "" : ":charge:R:1", particles.spins.empty() ? "" : ":omega:R:3",
                            flag(0), flag(1), flag(2), name_of(box.boundary[0]), name_of(box.boundary[1]),
                            name_of(box.boundary[2]), sample.step, sample.time));
 
@@ -35,6 +36,10 @@ void write_xyz_frame(OutputFile& file, const Particles& particles, const Box& bo
                 append(vector[axis]);
         append(particles.masses[i]);
         append(particles.radii[i]);
+        if (!particles.charges.empty())
+            append(particles.charges[i]);
+        for (int axis = 0; axis < 3 && !particles.spins.empty(); ++axis)
+            append(particles.spins[i][axis]);
         fmt::format_to(fmt::appender(row), " {}\n", particles.ids[i]);
         file.write({row.data(), row.size()});
     }

@@ -1,32 +1,67 @@
 #include "sim/models/models.h"
 
-#include "sim/core/setup.h"
+#include "sim/core/box_motion.h"
+#include "sim/core/color_field.h"
+#include "sim/models/pair_model.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <optional>
+#include <vector>
 
 namespace nanscope {
+
 namespace {
 
-Value default_radius(const Scene& scene) {
-    const PairModel* model = pair_model_of(scene);
-    const double sigma = model ? scene.number(model->section.key + ".sigma") : NAN;
-    return std::isfinite(sigma) ? sigma / 2 : 0.1;
+const std::vector<Model>& all_models() {
+    static const std::vector<Model> models = [] {
+        std::vector<Model> all;
+        std::ranges::transform(pair_models(), std::back_inserter(all), as_model);
+        for (const auto make : {granular_model, springs_model, self_gravity_model, fluid_model, langevin_model,
+                                dpd_model, sphere_model, minimize_model})
+            all.push_back(make());
+        return all;
+    }();
+    return models;
+}
+
+Value default_radius(const Scene& scene, const std::string&) {
+    double size = scene.has_table("fluid") ? scene.number("fluid.spacing") : NAN;
+    for (const PairModel* model : pair_models_of(scene))
+        if (std::isnan(size) && !model->size_key.empty())
+            size = scene.number(model->key + '.' + model->size_key);
+    return std::isfinite(size) ? size / 2 : 0.1;
+}
+
+Value default_mass(const Scene& scene, const std::string&) {
+    return scene.has_table("fluid")
+               ? scene.number("fluid.density") * std::pow(scene.number("fluid.spacing"), scene.number("dimensions"))
+               : 1.0;
 }
 
 std::vector<Section> all_sections() {
     std::vector<Section> sections;
     for (Section& section : general_sections()) {
         if (section.key == "kernel")
-            for (const PairModel& model : pair_models())
-                sections.push_back(model.section);
+            std::ranges::transform(all_models(), std::back_inserter(sections), &Model::section);
         for (Parameter& parameter : section.parameters)
-            if (parameter.key == "particles.#.radius")
-                parameter.derived_fallback = default_radius;
+            if (parameter.key == "particles.#.radius" || parameter.key == "particles.#.mass")
+                parameter.derived_fallback = parameter.key.ends_with("mass") ? default_mass : default_radius;
         sections.push_back(std::move(section));
     }
     return sections;
+}
+
+void check_box_motion(const Scene& scene, const Box& box) {
+    for (const std::string key : {"box.tilt", "box.shake", "box.squeeze"})
+        if (scene.number(key) != 0 && !uses_builtin_integrator(scene))
+            throw InputError(key + " cannot act, as the kernels do the whole step", scene.origin(key));
+    if (scene.number("box.squeeze") != 0 && !box.is(1, Boundary::Wall))
+        throw InputError("box.squeeze lowers the top wall, but this box has no walls along y",
+                         scene.origin("box.squeeze"));
 }
 
 } // namespace
@@ -36,46 +71,88 @@ const Schema& scene_schema() {
     return schema;
 }
 
-const std::vector<PairModel>& pair_models() {
-    static const std::vector<PairModel> models{lennard_jones()};
+std::vector<const Model*> models_of(const Scene& scene) {
+    std::vector<const Model*> models;
+    for (const Model& model : all_models())
+        if (scene.has_table(model.section.key))
+            models.push_back(&model);
     return models;
 }
 
-const PairModel* pair_model_of(const Scene& scene) {
-    for (const PairModel& model : pair_models())
-        if (scene.has_table(model.section.key))
-            return &model;
-    return nullptr;
-}
-
-void check_models(const Scene& scene, const Box& box) {
-    const PairModel* model = pair_model_of(scene);
+void check_models(const Scene& scene, const Matter& matter) {
     if (scene.group_count() == 0 && uses_builtin_integrator(scene))
         throw InputError("kernel.integrate needs particles to move", scene.origin("kernel.integrate"));
-    if (!model)
-        return;
-    if (!uses_builtin_integrator(scene))
-        throw InputError(fmt::format("[{}] cannot act, as the kernels do the whole step; with kernel.integrate = true "
-                                     "their forces are added to it",
-                                     model->section.key),
-                         scene.origin(model->section.key));
-    const double cutoff = scene.number(model->cutoff_key());
-    for (int axis = 0; axis < 3; ++axis)
-        if (box.is(axis, Boundary::Periodic) && cutoff > box.size()[axis] / 2 * (1 + 1e-12))
-            throw InputError(fmt::format("{} is {}, more than half of the periodic box, whose {} edge is {:.6g}: "
-                                         "a particle would meet two images of another",
-                                         model->cutoff_key(), cutoff, "xyz"[axis], box.size()[axis]),
-                             scene.origin(model->cutoff_key()));
+    check_box_motion(scene, matter.box);
+    if (const ColorField& field = color_field(scene.text("view.color_by"));
+        !field.model.empty() && !scene.has_table(std::string(field.model)))
+        throw InputError(fmt::format("view.color_by is {}, which only particles of [{}] have", field.name, field.model),
+                         scene.origin("view.color_by"));
+    for (const Model* model : models_of(scene)) {
+        const std::string& table = model->section.key;
+        if (!uses_builtin_integrator(scene))
+            throw InputError(fmt::format("[{}] cannot act, as the kernels do the whole step; with kernel.integrate = "
+                                         "true their forces are added to it",
+                                         table),
+                             scene.origin(table));
+        if (model->check)
+            model->check(scene, matter);
+        const double reach = model->reach ? model->reach(scene, matter) : 0;
+        const std::string key = table + ".cutoff";
+        const bool is_cutoff = scene.schema().find(key) && scene.number(key) == reach;
+        for (int axis = 0; axis < 3; ++axis)
+            if (matter.box.is(axis, Boundary::Periodic) && reach > matter.box.size()[axis] / 2 * (1 + 1e-12))
+                throw InputError(
+                    fmt::format("{} is {}, more than half of the periodic box, whose {} edge is {:.6g}: a particle "
+                                "would meet two images of another",
+                                is_cutoff ? key : "the longest cutoff or contact distance of [" + table + "]", reach,
+                                "xyz"[axis], matter.box.size()[axis]),
+                    scene.origin(key));
+    }
 }
 
-double speed_limit(const Scene& scene, const Box& box) {
+Texts model_warnings(const Scene& scene, const Matter& matter) {
+    Texts warnings;
+    for (const Model* model : models_of(scene))
+        if (const double stable = model->stable_step ? model->stable_step(scene, matter) : HUGE_VAL;
+            scene.number("dt") > stable)
+            warnings.push_back(fmt::format(
+                "the time step dt is beyond {:.2g}, about the longest at which [{}] stays stable: the run may blow up",
+                stable, model->section.key));
+    for (const std::string key : {"box.tilt", "box.shake"})
+        if (scene.number(key) != 0 && scene.vector("gravity") == Vec3(0))
+            warnings.push_back(key + " has no effect without gravity");
+    for (int group = 0; group < scene.group_count(); ++group)
+        for (const auto& [name, table] : {std::pair("charge", "screened_coulomb"), {"spin", "granular"}})
+            if (scene.has(group_key(group, name)) && !scene.has_table(table))
+                warnings.push_back(fmt::format("{} has no effect without [{}]", group_key(group, name), table));
+    return warnings;
+}
+
+double neighbour_reach(const Scene& scene, const Matter& matter) {
+    double reach = 0;
+    for (const Model* model : models_of(scene))
+        reach = std::fmax(reach, model->reach ? model->reach(scene, matter) : 0);
+    return reach;
+}
+
+double resolved_distance(const Scene& scene, const Matter& matter) {
+    double distance = HUGE_VAL;
+    for (const Model* model : models_of(scene))
+        if (model->reach)
+            distance = std::fmin(distance, (model->resolution ? model->resolution : model->reach)(scene, matter));
+    return std::isinf(distance) ? matter.box.shortest_edge() / 4 : distance;
+}
+
+double speed_limit(const Scene& scene, const Matter& matter) {
     if (const std::optional<double> stated = as_number(scene.find("watch.max_speed").value()))
         return *stated;
-    if (scene.text("watch.max_speed") == "off")
-        return HUGE_VAL;
-    const PairModel* model = pair_model_of(scene);
-    const double resolution = model ? scene.number(model->cutoff_key()) : box.shortest_edge() / 4;
-    return resolution / scene.number("dt");
+    return scene.text("watch.max_speed") == "off" ? HUGE_VAL : resolved_distance(scene, matter) / scene.number("dt");
+}
+
+std::int64_t end_of_minimising(const Scene& scene) {
+    if (!scene.has_table("minimize") || !scene.flag("minimize.on"))
+        return 0;
+    return scene.has("minimize.steps") ? scene.integer("minimize.steps") + 1 : INT64_MAX;
 }
 
 } // namespace nanscope

@@ -1,21 +1,30 @@
 #pragma once
 
-#include "sim/core/box.h"
-#include "sim/models/pair_model.h"
+#include "sim/models/model.h"
+
+#include <vector>
 
 namespace nanscope {
 
 /// The general keys together with those of every model.
 const Schema& scene_schema();
 
-const std::vector<PairModel>& pair_models();
-/// The pair force that the scene turns on, if any.
-const PairModel* pair_model_of(const Scene& scene);
+/// The models that the scene turns on.
+std::vector<const Model*> models_of(const Scene& scene);
 
-/// Throws an InputError where a model cannot work in this box.
-void check_models(const Scene& scene, const Box& box);
+/// Throws an InputError where the models cannot work with each other, in this box or on these particles.
+void check_models(const Scene& scene, const Matter& matter);
+/// What can be run, but is unlikely to be meant.
+Texts model_warnings(const Scene& scene, const Matter& matter);
 
+/// How far neighbours must be listed; 0 where no model needs them.
+double neighbour_reach(const Scene& scene, const Matter& matter);
+/// The shortest distance that the models must resolve; else a quarter of the box.
+double resolved_distance(const Scene& scene, const Matter& matter);
 /// The value of watch.max_speed as a speed; infinite when it is off.
-double speed_limit(const Scene& scene, const Box& box);
+double speed_limit(const Scene& scene, const Matter& matter);
+
+/// The first step that the minimiser does not take; 0 without it.
+std::int64_t end_of_minimising(const Scene& scene);
 
 } // namespace nanscope

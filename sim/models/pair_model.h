@@ -1,8 +1,10 @@
 #pragma once
 
-#include "sim/core/scene.h"
+#include "sim/models/model.h"
 
+#include <array>
 #include <functional>
+#include <vector>
 
 namespace nanscope {
 
@@ -12,20 +14,54 @@ struct PairTerm {
 };
 
 using PairFormula = std::function<PairTerm(long double distance)>;
+/// A force's parameters for one pair of species, by their names within its table.
+using PairValues = std::function<double(const std::string& name)>;
 
-/// A force between pairs that depends on their distance alone. Its table has a `cutoff` and a `sigma`.
+/// A force that depends on a pair's distance alone. Its keys `cutoff`, `shift` and `pairs` are added for it.
 struct PairModel {
-    Section section;
-    /// Its function in kernels/pair_forces.h.
-    std::string kernel_function;
-    /// The numbers that this function is handed.
-    Numbers (*coefficients)(const Scene& scene);
-    /// The same formula on the CPU, for a distance within the cutoff.
-    PairFormula (*reference)(const Scene& scene);
-
-    std::string cutoff_key() const { return section.key + ".cutoff"; }
+    std::string key; ///< of its table, and the name of its function in kernels/pair_forces.h
+    std::string title;
+    std::vector<Parameter> parameters; ///< with keys that lack the table's name
+    std::string size_key;              ///< the one that is about a particle's diameter, if any
+    double (*default_cutoff)(const PairValues&);
+    std::string cutoff_help;   ///< empty where the cutoff is fixed, and the energy always shifted
+    bool uses_charges = false; ///< force and energy are multiplied by both
+    /// What its function is handed.
+    std::array<double, 4> (*coefficients)(const PairValues&);
+    /// The same formula on the CPU.
+    PairFormula (*formula)(const PairValues&);
 };
 
-PairModel lennard_jones();
+const std::vector<PairModel>& pair_models();
+std::vector<const PairModel*> pair_models_of(const Scene& scene);
+Model as_model(const PairModel& pair);
+
+/// The scene's pair forces for all its pairs of species.
+class PairTable {
+public:
+    static constexpr std::size_t most_species = 64;
+
+    PairTable(const Scene& scene, const Matter& matter);
+
+    /// How many species are told apart. With more than the most, all count as one.
+    std::size_t species() const { return species_; }
+    /// As kernels/pair_sum.h reads it.
+    Numbers numbers() const;
+    /// The sum of all the forces, or one of them, between the particles with two indices; cut off and shifted.
+    PairTerm between(const Particles& particles, std::size_t i, std::size_t j, long double distance,
+                     const PairModel* only = nullptr) const;
+
+private:
+    struct Entry {
+        const PairModel* model;
+        double cutoff;
+        long double shift;
+        std::array<double, 4> coefficients;
+        PairFormula formula;
+    };
+
+    std::size_t species_;
+    std::vector<Entry> entries_;
+};
 
 } // namespace nanscope

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "sim/core/setup.h"
+#include "sim/core/box_motion.h"
+#include "sim/core/ramps.h"
+#include "sim/core/saved_run.h"
+#include "sim/models/reference_state.h"
 
-#include <glm/vec3.hpp>
+#include <vector>
 
 namespace nanscope {
 
@@ -12,21 +15,31 @@ public:
     explicit ReferenceRun(const Setup& setup);
 
     void step();
-    /// Positions, velocities and forces.
+    const ReferenceState& state() const { return state_; }
+    /// Positions, velocities, forces and spins.
     Particles particles() const;
-    void set(const Vectors& positions, const Vectors& velocities, const Vectors& forces);
+
+    /// In the arrays of an engine in double precision.
+    StoredState store() const;
+    void load(const StoredState& stored);
 
 private:
-    using Wide = glm::vec<3, long double>;
-
+    bool follow_ramps();
+    void take_up_scene();
     void find_forces();
+    void kick();
+    void drift(std::size_t index);
     void apply_boundaries(std::size_t index);
 
-    Scene scene_;
-    Box box_;
-    Numbers masses_;
-    Numbers radii_;
-    std::vector<Wide> positions_, velocities_, forces_;
+    Scene unramped_;
+    Ramps ramps_;
+    std::vector<Setting> ramped_;
+    ReferenceState state_;
+    std::vector<std::size_t> free_; ///< all that are not pinned
+    BoxMotion motion_;
+    StepClock clock_;
+    double squeezed_ = 0;
+    Descent descent_;
 };
 
 } // namespace nanscope

@@ -1,34 +1,136 @@
 #include "sim/io/files.h"
 #include "sim/models/models.h"
+#include "sim/models/pair_model.h"
+#include "tests/support/physics.h"
 #include "tests/support/process.h"
 #include "tests/support/runs.h"
 #include "tests/support/scratch.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 #include <sstream>
+#include <vector>
 
 namespace nanscope {
 namespace {
 
-TEST(PairModels, ForceIsTheGradientOfTheEnergyOnHostAndDevice) {
-    for (const std::string table :
-         {"[lennard_jones]\n", "[lennard_jones]\nepsilon = 0.7\nsigma = 1.3\ncutoff = 3\nshift = true\n"})
-        for (const double distance : {0.95, 1.2, 1.7, 2.4}) {
-            const auto engine = test::start(fmt::format(
-                "precision = \"double\"\n[[particles]]\npositions = [[0, 0, 0], [{}, 0, 0]]\n{}", distance, table));
-            const auto reference = [&](long double r) {
-                return pair_model_of(engine->scene())->reference(engine->scene())(r);
-            };
-            const auto force =
-                static_cast<double>((reference(distance - 1e-6L).energy - reference(distance + 1e-6L).energy) / 2e-6L);
-            EXPECT_NEAR(static_cast<double>(reference(distance).force_over_distance) * distance, force,
-                        1e-8 * std::abs(force));
-            EXPECT_NEAR(engine->particles().forces[1].x, force, 1e-8 * std::abs(force));
-            EXPECT_NEAR(engine->sample().potential_energy, static_cast<double>(reference(distance).energy), 1e-11);
+/// A pair force, and the same in LAMMPS.
+struct PairRow {
+    std::string name, table, style, coefficients;
+};
+
+const std::vector<PairRow> pair_rows{
+    {"lennard_jones", "epsilon = 0.7\nsigma = 1.1\ncutoff = 3\nshift = true\npairs.B-A = {sigma = 0.9, cutoff = 2}",
+     "lj/cut 3\npair_modify shift yes", "* * 0.7 1.1\npair_coeff 1 2 0.7 0.9 2"},
+    {"wca", "epsilon = 2\nsigma = 1.2", "lj/cut 1.3469544579712476\npair_modify shift yes", "* * 2 1.2"},
+    {"morse", "depth = 1.5\nalpha = 3\nr0 = 1.2\npairs.B-B.depth = 0.5", "morse 3",
+     "* * 1.5 3 1.2\npair_coeff 2 2 0.5 3 1.2"},
+    {"screened_coulomb", "length = 0.7", "coul/debye 1.4285714285714286 2.8", "* *"},
+};
+
+class PairForce : public testing::TestWithParam<PairRow> {
+protected:
+    static std::string scene() {
+        return fmt::format(R"(precision = "double"
+            box = {{size = 7, boundary = "periodic"}}
+            [[particles]]
+            count = 125
+            layout = "grid"
+            species = ["A", "B"]
+            shares = [2, 1]
+            charge = [0.5, {}]
+            radius = 0.1
+            temperature = 1
+            [{}]
+            {})",
+                           GetParam().name == "screened_coulomb" ? 1.5 : 0.5, GetParam().name, GetParam().table);
+    }
+};
+
+TEST_P(PairForce, IsTheGradientOfItsEnergy) {
+    const auto engine = test::start(scene());
+    engine->advance(40);
+    EXPECT_LT(test::gradient_error(*engine), 1e-6);
+    EXPECT_LT(test::distance_from_reference(test::scene(scene()), 40), 1e-10);
+}
+
+TEST_P(PairForce, FollowsLammps) {
+    const auto engine = test::start(scene());
+    const std::optional<Particles> theirs = test::run_lammps(
+        *engine, "charge",
+        fmt::format("pair_style {}\npair_coeff {}\nfix 1 all nve", GetParam().style, GetParam().coefficients), 200);
+    if (!theirs)
+        GTEST_SKIP() << "LAMMPS is not installed";
+    engine->advance(200);
+    EXPECT_LT(test::largest_gap(engine->particles().velocities, theirs->velocities), 1e-9);
+}
+
+INSTANTIATE_TEST_SUITE_P(Models, PairForce, testing::ValuesIn(pair_rows),
+                         [](const auto& row) { return row.param.name; });
+
+TEST(PairModels, EachHasARowAbove) {
+    for (const PairModel& model : pair_models())
+        EXPECT_EQ(std::ranges::count(pair_rows, model.key, &PairRow::name), 1) << model.key;
+}
+
+/// The published state of 10,000 particles, as a scene.
+std::string kob_andersen_scene(const test::Scratch& scratch) {
+    std::istringstream file(
+        test::run_program("gzip", {"-dc", test::reference_file("kob-andersen/kablj_prl_2022_end.xyz.gz")}).out);
+    std::string xyz = "10000\nProperties=species:S:1:pos:R:3:image:I:3:vel:R:3:rest:R:5\n", line;
+    for (int number = 0; std::getline(file, line); ++number)
+        xyz += number < 2 ? "" : line + '\n';
+    return scratch.write("ka.toml", fmt::format(R"(dt = 0.004
+        box = {{size = 20.2740059, boundary = "periodic"}}
+        particles = [{{file = "{}"}}]
+        lennard_jones = {{shift = true, pairs.0-1 = {{epsilon = 1.5, sigma = 0.8}}, pairs.1-1 = {{epsilon = 0.5, sigma = 0.88}}}}
+        measure = {{bins = 100, rdf_range = 3.379}})",
+                                                scratch.write("ka.xyz", xyz)));
+}
+
+TEST(KobAndersen, ThePublishedStateHasThePublishedEnergy) {
+    if (test::reference_file("").empty())
+        GTEST_SKIP() << "NANSCOPE_REFERENCE_DATA is not set";
+    EXPECT_NEAR(test::start(kob_andersen_scene(test::Scratch()))->sample().potential_energy / 10000, -7.02053, 2e-5);
+}
+
+TEST(SlowKobAndersen, EnergyAndStructureAreAsPublished) {
+    if (test::reference_file("").empty())
+        GTEST_SKIP() << "NANSCOPE_REFERENCE_DATA is not set";
+    const auto engine = test::start(kob_andersen_scene(test::Scratch()), {"dpd.temperature=0.45", "dpd.friction=0.5"});
+    Distribution mean;
+    double energy = 0;
+    constexpr int frames = 150;
+    for (int frame = 1; frame <= frames; ++frame) {
+        energy += engine->advance(64).back().potential_energy / 10000 / frames;
+        mean.blend(engine->pair_distribution(1e8), 1.0 / frame);
+    }
+    EXPECT_NEAR(test::noted("U/N", energy) / -7.01201, 1, 0.01);
+
+    // Five published bins make one of ours. Its columns are r, AA, AB, BA and BB.
+    std::istringstream file(read_file(test::reference_file("kob-andersen/kablj_prl_2022_rdf.dat")));
+    file.ignore(1000, '\n');
+    std::array<Numbers, 3> published{Numbers(100), Numbers(100), Numbers(100)};
+    for (std::size_t row = 0; row < 500; ++row) {
+        double r = 0, aa = 0, ab = 0, ba = 0, bb = 0;
+        file >> r >> aa >> ab >> ba >> bb;
+        for (std::size_t curve = 0; const double g : {aa, ab, bb})
+            published[curve++][row / 5] += g / 5;
+    }
+    for (std::size_t curve = 0; curve < 3; ++curve) {
+        double squares = 0, gaps = 0;
+        for (std::size_t bin = 0; bin < 100; ++bin) {
+            squares += std::pow(published[curve][bin], 2);
+            gaps += std::pow(mean.curves[curve + 1].values[bin] - published[curve][bin], 2);
         }
+        EXPECT_LT(test::noted(mean.curves[curve + 1].name, std::sqrt(gaps / squares)), curve < 2 ? 0.01 : 0.05);
+    }
 }
 
 std::string nist_scene(int configuration) {

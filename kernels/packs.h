@@ -1,0 +1,88 @@
+// Eight particles at a time: the form in which all pair forces are summed.
+#pragma once
+#include "neighbours.h"
+
+// A GPU's lanes are scalar, so it adds up each pack at once; a CPU keeps eight sums in a register.
+real lane_total(real8 v) {
+    return ((v.s0 + v.s1) + (v.s2 + v.s3)) + ((v.s4 + v.s5) + (v.s6 + v.s7));
+}
+
+#if NS_CPU
+typedef real8 Accumulator;
+#define ADD_PRODUCTS(sum, a, b) ((sum) += (a) * (b))
+#define TOTAL(sum) lane_total(sum)
+#else
+typedef real Accumulator;
+#define ADD_PRODUCTS(sum, a, b) ((sum) = add_products(sum, a, b))
+#define TOTAL(sum) (sum)
+
+real add_products(real sum, real8 a, real8 b) {
+    return sum + a.s0 * b.s0 + a.s1 * b.s1 + a.s2 * b.s2 + a.s3 * b.s3 + a.s4 * b.s4 + a.s5 * b.s5 + a.s6 * b.s6 +
+           a.s7 * b.s7;
+}
+#endif
+
+// Eight real4s, component by component.
+typedef struct {
+    real8 x, y, z, w;
+} Octet;
+
+INLINE Octet gather(__global const real4* field, uint8 j) {
+    const real4 a = field[j.s0], b = field[j.s1], c = field[j.s2], d = field[j.s3];
+    const real4 e = field[j.s4], f = field[j.s5], g = field[j.s6], h = field[j.s7];
+    const Octet octet = {
+        (real8)(a.x, b.x, c.x, d.x, e.x, f.x, g.x, h.x), (real8)(a.y, b.y, c.y, d.y, e.y, f.y, g.y, h.y),
+        (real8)(a.z, b.z, c.z, d.z, e.z, f.z, g.z, h.z), (real8)(a.w, b.w, c.w, d.w, e.w, f.w, g.w, h.w)};
+    return octet;
+}
+
+INLINE Octet spread(real4 v) {
+    const Octet octet = {(real8)(v.x), (real8)(v.y), (real8)(v.z), (real8)(v.w)};
+    return octet;
+}
+
+// One particle's part of the neighbour list.
+typedef struct {
+    uint slot, packs, count, capacity;
+    real3 period;
+    bool wraps;
+} Row;
+
+INLINE Row row_of(uint slot, real3 p, uint packs, uint count, uint capacity, __constant World* world,
+                  __constant Search* search) {
+    const Row row = {slot, packs, count, capacity, world->period.xyz, near_periodic_face(p, search->reach, world)};
+    return row;
+}
+
+#define PACK_OF(list, row, pack) (list)[PACK_AT((row).slot, pack, (row).count, (row).capacity)]
+
+// From eight slots to a point, with the squared distances in w.
+INLINE Octet separations(real3 p, __global const real4* position, uint8 j, Row row) {
+    Octet d = gather(position, j);
+    d.x = p.x - d.x;
+    d.y = p.y - d.y;
+    d.z = p.z - d.z;
+    if (row.wraps) {
+        d.x = NEAREST_IMAGE(d.x, row.period.x);
+        d.y = NEAREST_IMAGE(d.y, row.period.y);
+        d.z = NEAREST_IMAGE(d.z, row.period.z);
+    }
+    d.w = d.x * d.x + d.y * d.y + d.z * d.z;
+    return d;
+}
+
+// Forces along the separations.
+typedef struct {
+    Accumulator x, y, z, virial;
+} CentralSum;
+
+INLINE void add_central(CentralSum* sum, real8 force_over_distance, Octet d) {
+    ADD_PRODUCTS(sum->x, force_over_distance, d.x);
+    ADD_PRODUCTS(sum->y, force_over_distance, d.y);
+    ADD_PRODUCTS(sum->z, force_over_distance, d.z);
+    ADD_PRODUCTS(sum->virial, force_over_distance, d.w);
+}
+
+#define NO_CENTRAL_SUM                                                                                                 \
+    { (Accumulator)(0), (Accumulator)(0), (Accumulator)(0), (Accumulator)(0) }
+#define CENTRAL_FORCE(sum) (real3)(TOTAL((sum).x), TOTAL((sum).y), TOTAL((sum).z))

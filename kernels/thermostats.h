@@ -1,0 +1,39 @@
+// Heat baths. Their constants are written by sim/models/thermostats.cpp.
+#pragma once
+#include "nanscope.h"
+#include "packs.h"
+
+typedef struct {
+    real kept; // the share of a velocity that outlasts a step
+    real kick; // what is added to it, for a unit mass
+} Langevin;
+
+real3 in_heat_bath(real4 v, __constant Langevin* bath, ulong seed, uint index, __constant World* world, Moment moment) {
+    const real3 noise = convert_real4(ns_gaussian4(seed, index, moment.number, 0)).xyz * world->freedom.xyz;
+    return bath->kept * v.xyz + bath->kick / sqrt(v.w) * noise;
+}
+
+typedef struct {
+    real cutoff, friction, kick;
+} Dpd;
+
+// Both particles of a pair draw the same number, so the two forces cancel.
+void add_dpd(Sum* sum, Row row, __global const uint8* list, __global const real4* position,
+             __global const real4* velocity, __global const uint* index, __constant Dpd* dpd, ulong seed,
+             Moment moment) {
+    const uint i = row.slot, mine = index[i];
+    for (uint k = 0; k < 8 * row.packs; ++k) {
+        const uint j = ((__global const uint*)&PACK_OF(list, row, k / 8))[k % 8];
+        const real3 direct = position[i].xyz - position[j].xyz;
+        const real3 apart = NEAREST_IMAGE(direct, row.period);
+        if (!(squared(apart) < dpd->cutoff * dpd->cutoff && squared(apart) > 0))
+            continue;
+        const real distance = sqrt(squared(apart));
+        const real3 normal = apart / distance;
+        const real weight = 1 - distance / dpd->cutoff;
+        const uint bits = ns_random_bits(seed, min(mine, index[j]), moment.number, max(mine, index[j])).x;
+        const real noise = (real)((int)(bits >> 8) * 2 - 0xffffff) * 0x1p-24f;
+        const real parting = inner(velocity[i].xyz - velocity[j].xyz, normal);
+        sum->force += normal * (weight * (dpd->kick * noise - dpd->friction * weight * parting));
+    }
+}

@@ -1,0 +1,217 @@
+#include "sim/models/model.h"
+#include "sim/models/reference_state.h"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace nanscope {
+
+namespace {
+
+bool is_hertz(const Scene& scene) {
+    return scene.text("granular.contact") == "hertz";
+}
+
+struct ContactLaw {
+    bool hertz;
+    double stiffness, damping, shear_ratio, friction, wall_friction;
+
+    explicit ContactLaw(const Scene& scene)
+        : hertz(is_hertz(scene)),
+          stiffness(hertz ? 4 * scene.number("granular.modulus") / 3 : scene.number("granular.stiffness")),
+          shear_ratio(scene.number("granular.shear_ratio")), friction(scene.number("granular.friction")),
+          wall_friction(scene.number("granular.wall_friction")) {
+        // For both laws this gives the restitution exactly, whatever the speed.
+        const double loss = -std::log(scene.number("granular.restitution"));
+        damping = (hertz ? std::sqrt(5.0) : 2) * (std::isinf(loss) ? 1 : loss / std::hypot(std::numbers::pi, loss));
+    }
+};
+
+struct Touch {
+    Wide normal, velocity;
+    long double depth, radius, mass, friction;
+};
+
+class Contacts {
+public:
+    explicit Contacts(ReferenceState& state)
+        : state_(state), law_(state.scene), dt_(state.stepping ? state.scene.number("dt") : 0) {}
+
+    void add_all() {
+        const Particles& fixed = state_.fixed;
+        state_.for_each_pair(2 * state_.matter.greatest_radius, [&](std::size_t i, std::size_t j, const Wide& apart) {
+            const long double a = fixed.radii[i], b = fixed.radii[j], distance = norm(apart);
+            if (distance >= a + b)
+                return;
+            const Wide normal = apart / distance;
+            const Wide velocity =
+                state_.velocity(i) - state_.velocity(j) - glm::cross(a * state_.spins[i] + b * state_.spins[j], normal);
+            const long double mass = 1 / (1.0L / fixed.masses[i] + 1.0L / fixed.masses[j]);
+            add(i, static_cast<std::int64_t>(j),
+                {normal, velocity, a + b - distance, a * b / (a + b), mass, law_.friction});
+            add(j, static_cast<std::int64_t>(i),
+                {-normal, -velocity, a + b - distance, a * b / (a + b), mass, law_.friction});
+        });
+        for (std::size_t i = 0; i < fixed.masses.size(); ++i)
+            add_surroundings(i);
+        if (state_.stepping)
+            state_.shears = std::move(shears_);
+    }
+
+private:
+    void add_surroundings(std::size_t i) {
+        const long double radius = state_.fixed.radii[i];
+        const auto against = [&](std::int64_t partner, const Wide& normal, long double gap, long double reduced,
+                                 double friction, const Wide& moving) {
+            if (gap < radius)
+                add(i, partner,
+                    {normal, state_.velocity(i) - moving - glm::cross(radius * state_.spins[i], normal), radius - gap,
+                     reduced, state_.fixed.masses[i], friction});
+        };
+        const Wide above = state_.positions[i] - Wide(state_.matter.box.lo),
+                   below = state_.upper_corner() - state_.positions[i];
+        for (int axis = 0; axis < 3; ++axis) {
+            Wide normal(0);
+            normal[axis] = above[axis] < below[axis] ? 1 : -1;
+            if (state_.matter.box.is(axis, Boundary::Wall))
+                against(-1 - axis, normal, std::min(above[axis], below[axis]), radius, law_.wall_friction,
+                        {0, normal.y < 0 ? state_.lid_speed : 0, 0});
+        }
+        if (state_.scene.has_table("sphere")) {
+            const Wide apart = state_.positions[i] - sphere_centre(state_.scene);
+            const long double size = state_.scene.number("sphere.radius");
+            against(-4, apart / norm(apart), norm(apart) - size, radius * size / (radius + size),
+                    state_.scene.number("sphere.friction"), Wide(0));
+        }
+    }
+
+    void add(std::size_t i, std::int64_t partner, const Touch& touch) {
+        const long double stiffness = law_.stiffness * (law_.hertz ? std::sqrt(touch.radius * touch.depth) : 1);
+        const long double damping = law_.damping * std::sqrt(touch.mass * stiffness);
+        const long double shear_stiffness = law_.shear_ratio * stiffness;
+        const long double parting = inner(touch.velocity, touch.normal);
+        const long double push = stiffness * touch.depth - damping * parting;
+        const Wide slide = touch.velocity - parting * touch.normal;
+
+        const auto last = state_.shears.find({i, partner});
+        Wide shear = (last == state_.shears.end() ? Wide(0) : last->second) + slide * dt_;
+        shear -= inner(shear, touch.normal) * touch.normal;
+        Wide grip = -shear_stiffness * shear - damping / 2 * slide;
+        if (const long double most = touch.friction * std::abs(push); norm(grip) > most) {
+            grip *= most / norm(grip);
+            shear = touch.friction > 0 ? -(grip + damping / 2 * slide) / shear_stiffness : Wide(0);
+        }
+        shears_[{i, partner}] = shear;
+        state_.forces[i] += push * touch.normal + grip;
+        state_.torques[i] -= static_cast<long double>(state_.fixed.radii[i]) * glm::cross(touch.normal, grip);
+        state_.energy += (stiffness * touch.depth * touch.depth / (law_.hertz ? 2.5L : 2) +
+                          shear_stiffness * inner(shear, shear) / 2) /
+                         (partner < 0 ? 1 : 2);
+    }
+
+    ReferenceState& state_;
+    ContactLaw law_;
+    long double dt_;
+    decltype(ReferenceState::shears) shears_;
+};
+
+Section granular_section() {
+    return {.key = "granular",
+            .title = "Grains",
+            .optional = true,
+            .parameters = {
+                {.key = "granular.contact",
+                 .kind = Kind::Text,
+                 .fallback = std::string("hooke"),
+                 .choices = {"hooke", "hertz"},
+                 .effect = Effect::Live,
+                 .label = "Contact",
+                 .help = "Whether the force grows with the overlap, or with its power 3/2."},
+                {.key = "granular.stiffness",
+                 .fallback = 1e4,
+                 .range = positive,
+                 .watched = true,
+                 .effect = Effect::Live,
+                 .label = "Stiffness",
+                 .matters = [](const Scene& scene, const Box&) { return !is_hertz(scene); },
+                 .slider = SliderRange{0.3, 2, true, true},
+                 .unit = "force/length",
+                 .help = "Hooke's spring constant."},
+                {.key = "granular.modulus",
+                 .fallback = 1e5,
+                 .range = positive,
+                 .watched = true,
+                 .effect = Effect::Live,
+                 .label = "Modulus",
+                 .matters = [](const Scene& scene, const Box&) { return is_hertz(scene); },
+                 .slider = SliderRange{0.3, 2, true, true},
+                 .unit = "force/length²",
+                 .help = "Hertz's E*, which is E / 2(1 − ν²) for Young's modulus E and Poisson's ratio ν."},
+                {.key = "granular.restitution",
+                 .fallback = 0.5,
+                 .range = {0, 1},
+                 .watched = true,
+                 .effect = Effect::Live,
+                 .label = "Restitution",
+                 .slider = SliderRange{0.1, 1},
+                 .help = "The share of their closing speed with which grains part, also from walls."},
+                {.key = "granular.friction",
+                 .fallback = 0.5,
+                 .range = not_negative,
+                 .watched = true,
+                 .effect = Effect::Live,
+                 .label = "Friction",
+                 .slider = SliderRange{0, 1.5},
+                 .help = "Coulomb's coefficient between grains."},
+                {.key = "granular.wall_friction",
+                 .derived_fallback = [](const Scene& scene, const std::string&) -> Value {
+                     return scene.number("granular.friction");
+                 },
+                 .range = not_negative,
+                 .watched = true,
+                 .effect = Effect::Live,
+                 .label = "Wall friction",
+                 .slider = SliderRange{0, 1.5},
+                 .help = "The same at walls; by default `friction`."},
+                {.key = "granular.shear_ratio",
+                 .fallback = 2.0 / 7,
+                 .range = positive,
+                 .effect = Effect::Live,
+                 .help = "The stiffness along the surfaces, over that across them."},
+            }};
+}
+
+} // namespace
+
+Model granular_model() {
+    return {.section = granular_section(),
+            .constants =
+                [](const Scene& scene, const Matter&) {
+                    const ContactLaw law(scene);
+                    return Numbers{law.hertz ? 1.0 : 0.0, law.stiffness, law.damping,
+                                   law.shear_ratio,       law.friction,  law.wall_friction};
+                },
+            .check =
+                [](const Scene& scene, const Matter& matter) {
+                    if (matter.least_radius <= 0)
+                        throw InputError("[granular] needs every radius to be above 0", scene.origin("granular"));
+                },
+            .reach = [](const Scene&, const Matter& matter) { return 2 * matter.greatest_radius; },
+            .resolution = [](const Scene&, const Matter& matter) { return 2 * matter.least_radius; },
+            .stable_step =
+                [](const Scene& scene, const Matter& matter) {
+                    // For a packing. Hertz's stiffness is taken at an overlap of a fiftieth of the diameter.
+                    const ContactLaw law(scene);
+                    return 0.5 *
+                           std::sqrt(matter.least_mass /
+                                     (law.stiffness * (law.hertz ? 1.5 * matter.least_radius * std::sqrt(0.02) : 1)));
+                },
+            .add_forces = [](ReferenceState& state) { Contacts(state).add_all(); },
+            .reads_velocities = true,
+            .memory = [](const Scene&) { return 65.0; }};
+}
+
+} // namespace nanscope

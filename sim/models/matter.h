@@ -1,0 +1,24 @@
+#pragma once
+
+#include "sim/core/setup.h"
+
+namespace nanscope {
+
+/// What the models need to know of a run's box and particles. Values that are not finite are left out.
+struct Matter {
+    Box box;
+    Texts species{"X"};
+    double least_radius = 0, greatest_radius = 0;
+    double least_mass = 1, greatest_mass = 1;
+    Numbers typical_masses;     ///< evenly spaced in rank
+    double greatest_charge = 1; ///< in size
+    double temperature = 0;     ///< at the start
+    std::size_t pinned = 0;
+    double longest_bond = 0;
+    /// No vibration of the bonds has a squared angular frequency above this times their stiffness.
+    double bond_load = 0;
+
+    static Matter of(const Setup& setup);
+};
+
+} // namespace nanscope

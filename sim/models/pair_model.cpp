@@ -1,0 +1,205 @@
+#include "sim/models/pair_model.h"
+
+#include "sim/core/text.h"
+#include "sim/models/reference_state.h"
+
+#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+namespace nanscope {
+
+namespace {
+
+/// One pair of species under one force: its own table in either order, and else the force's.
+struct SpeciesPair {
+    const Scene& scene;
+    const PairModel& model;
+    std::string a, b;
+
+    std::string given_key(const std::string& name) const {
+        for (const std::string& key : {fmt::format("{}.pairs.{}-{}.{}", model.key, a, b, name),
+                                       fmt::format("{}.pairs.{}-{}.{}", model.key, b, a, name)})
+            if (scene.has(key))
+                return key;
+        return model.key + '.' + name;
+    }
+
+    PairValues values() const {
+        return [this](const std::string& name) { return scene.number(given_key(name)); };
+    }
+
+    double cutoff() const {
+        const std::string key = given_key("cutoff");
+        const double cutoff = scene.has(key) ? scene.number(key) : model.default_cutoff(values());
+        // A parameter that is not finite is for the watch to report.
+        return std::isfinite(cutoff) ? cutoff : 1;
+    }
+};
+
+std::vector<SpeciesPair> pairs_of(const Scene& scene, const PairModel& model, const Matter& matter) {
+    if (matter.species.size() > PairTable::most_species)
+        return {{scene, model}};
+    std::vector<SpeciesPair> pairs;
+    for (const std::string& a : matter.species)
+        for (const std::string& b : matter.species)
+            pairs.push_back({scene, model, a, b});
+    return pairs;
+}
+
+Value derived_cutoff(const Scene& scene, const std::string& key) {
+    return SpeciesPair{scene, *std::ranges::find(pair_models(), key.substr(0, key.find('.')), &PairModel::key)}
+        .cutoff();
+}
+
+Section section_of(const PairModel& model) {
+    std::vector<Parameter> own = model.parameters;
+    for (Parameter& parameter : own)
+        parameter.watched = true;
+    if (!model.cutoff_help.empty())
+        own.push_back(
+            {.key = "cutoff",
+             .derived_fallback = derived_cutoff,
+             .range = positive,
+             .label = "Cutoff",
+             .slider = SliderRange{0.45, 1.6, false, true},
+             .unit = "length",
+             .help = "Pairs at least this far apart feel no force. The default is " + model.cutoff_help + '.'});
+    Section section{model.key, model.title, true};
+    for (const std::string_view place : {".", ".pairs.*."}) {
+        for (Parameter parameter : own) {
+            parameter.key = fmt::format("{}{}{}", model.key, place, parameter.key);
+            parameter.effect = Effect::Live;
+            if (place != ".") {
+                parameter.fallback.reset();
+                parameter.derived_fallback = nullptr;
+                parameter.help = "The same for one pair of species, such as `A-B`.";
+            }
+            section.parameters.push_back(parameter);
+        }
+        if (place == "." && !model.cutoff_help.empty())
+            section.parameters.push_back({.key = model.key + ".shift",
+                                          .kind = Kind::Flag,
+                                          .fallback = false,
+                                          .effect = Effect::Live,
+                                          .help = "Whether the energy is shifted to zero at the cutoff."});
+    }
+    return section;
+}
+
+void check_pair_names(const Scene& scene, const PairModel& model, const Matter& matter) {
+    const std::vector<SpeciesPair> pairs = pairs_of(scene, model, matter);
+    for (const std::string& name : scene.tables_in(model.key + ".pairs")) {
+        const std::string table = model.key + ".pairs." + name;
+        const auto error = [&](const std::string& complaint) {
+            return InputError(table + complaint, scene.origin(table));
+        };
+        if (matter.species.size() > PairTable::most_species)
+            throw error(fmt::format(" cannot act on {} species: the most is {}", matter.species.size(),
+                                    PairTable::most_species));
+        const auto pair = std::ranges::find(pairs, name, [](const SpeciesPair& p) { return p.a + '-' + p.b; });
+        if (pair == pairs.end())
+            throw error(" is no pair of the species, which are " + join(matter.species, ", "));
+        if (pair->a != pair->b && scene.has_table(fmt::format("{}.pairs.{}-{}", model.key, pair->b, pair->a)))
+            throw error(fmt::format(" is given twice, also as {}-{}", pair->b, pair->a));
+    }
+}
+
+/// From the stiffness where a hard collision turns round: at ten times the temperature above the bottom of the well.
+double stable_pair_step(const SpeciesPair& pair, const Matter& matter) {
+    const Scene& scene = pair.scene;
+    double temperature = matter.temperature;
+    for (const std::string bath : {"langevin", "dpd"})
+        if (scene.has_table(bath))
+            temperature = std::fmax(temperature, scene.number(bath + ".temperature"));
+    const PairFormula formula = pair.model.formula(pair.values());
+    const long double weight = pair.model.uses_charges ? matter.greatest_charge * matter.greatest_charge : 1;
+    long double r = pair.cutoff(), lowest = formula(r).energy;
+    for (int tries = 0; tries < 600 && !(weight * (formula(r).energy - lowest) > 10 * temperature); ++tries)
+        lowest = std::min(lowest, formula(r *= 0.99L).energy);
+    const long double near = 0.999L * r;
+    const long double stiffness =
+        weight * (formula(near).force_over_distance * near - formula(r).force_over_distance * r) / (r - near);
+    return std::sqrt(matter.least_mass / std::abs(static_cast<double>(stiffness)));
+}
+
+} // namespace
+
+std::vector<const PairModel*> pair_models_of(const Scene& scene) {
+    std::vector<const PairModel*> models;
+    for (const PairModel& model : pair_models())
+        if (scene.has_table(model.key))
+            models.push_back(&model);
+    return models;
+}
+
+Model as_model(const PairModel& pair) {
+    const auto reach = [&pair](const Scene& scene, const Matter& matter) {
+        double longest = 0;
+        for (const SpeciesPair& species : pairs_of(scene, pair, matter))
+            longest = std::max(longest, species.cutoff());
+        return longest;
+    };
+    const auto stable_step = [&pair](const Scene& scene, const Matter& matter) {
+        double step = HUGE_VAL;
+        for (const SpeciesPair& species : pairs_of(scene, pair, matter))
+            step = std::fmin(step, stable_pair_step(species, matter));
+        return step;
+    };
+    const auto add_forces = [&pair, reach](ReferenceState& state) {
+        const PairTable table(state.scene, state.matter);
+        state.for_each_pair(reach(state.scene, state.matter), [&](std::size_t i, std::size_t j, const Wide& apart) {
+            const PairTerm term = table.between(state.fixed, i, j, norm(apart), &pair);
+            state.push(i, j, apart * term.force_over_distance);
+            state.energy += term.energy;
+        });
+    };
+    return {.section = section_of(pair),
+            .check = [&pair](const Scene& scene, const Matter& matter) { check_pair_names(scene, pair, matter); },
+            .reach = reach,
+            .stable_step = stable_step,
+            .add_forces = add_forces};
+}
+
+PairTable::PairTable(const Scene& scene, const Matter& matter)
+    : species_(matter.species.size() > most_species ? 1 : matter.species.size()) {
+    for (const PairModel* model : pair_models_of(scene)) {
+        const bool shifts = model->cutoff_help.empty() || scene.flag(model->key + ".shift");
+        for (const SpeciesPair& pair : pairs_of(scene, *model, matter)) {
+            const PairFormula formula = model->formula(pair.values());
+            entries_.push_back({model, pair.cutoff(), shifts ? formula(pair.cutoff()).energy : 0,
+                                model->coefficients(pair.values()), formula});
+        }
+    }
+}
+
+Numbers PairTable::numbers() const {
+    Numbers all;
+    for (const Entry& entry : entries_) {
+        all.insert(all.end(), {entry.cutoff * entry.cutoff, static_cast<double>(entry.shift), 0, 0});
+        all.insert(all.end(), entry.coefficients.begin(), entry.coefficients.end());
+    }
+    return all;
+}
+
+PairTerm PairTable::between(const Particles& particles, std::size_t i, std::size_t j, long double distance,
+                            const PairModel* only) const {
+    PairTerm sum;
+    for (std::size_t at = species_ > 1 ? particles.species[i] * species_ + particles.species[j] : 0;
+         at < entries_.size(); at += species_ * species_) {
+        const Entry& entry = entries_[at];
+        if (distance >= entry.cutoff || (only && entry.model != only))
+            continue;
+        const PairTerm term = entry.formula(distance);
+        const long double weight =
+            entry.model->uses_charges ? static_cast<long double>(particles.charges[i]) * particles.charges[j] : 1;
+        sum.energy += weight * (term.energy - entry.shift);
+        sum.force_over_distance += weight * term.force_over_distance;
+    }
+    return sum;
+}
+
+} // namespace nanscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sim/core/array.h"
+#include "sim/core/scene.h"
+
+namespace nanscope {
+
+// The types of the arrays in a StoredState.
+
+inline Scalar real_scalar(Precision precision) {
+    return {'f', precision == Precision::Double ? 8U : 4U};
+}
+
+inline ValueType field_type(Precision precision) {
+    const Scalar real = real_scalar(precision);
+    return {real.size == 8 ? "double4" : "float4", 4 * real.size, {{.scalar = real, .count = 4}}};
+}
+
+/// Contact and FIXED_CONTACTS in kernels/contacts.h.
+inline constexpr std::size_t fixed_contacts = 4;
+
+inline ValueType contact_type(Precision precision) {
+    const Scalar real = real_scalar(precision);
+    return {"Contact", 4 * real.size, {{"shear", real, 0, 3}, {"partner", {'u', 4}, 3 * real.size}}};
+}
+
+/// Descent in kernels/minimize.h.
+inline ValueType descent_type(Precision precision) {
+    const Scalar real = real_scalar(precision);
+    return {"Descent", 6 * real.size, {{.scalar = real, .count = 6}}};
+}
+
+} // namespace nanscope
