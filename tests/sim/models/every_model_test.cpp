@@ -113,7 +113,7 @@ TEST_P(EveryModel, HasTheSameBitsHoweverItIsBatchedRewoundOrSaved) {
 }
 
 TEST_P(EveryModel, CanBeTracedAndCompared) {
-    Setup traced = build_setup(test::scene(GetParam().toml));
+    auto traced = build_setup(test::scene(GetParam().toml));
     traced.tracing = trace_everything;
     Engine engine(test::context(), traced);
     engine.advance(10);
@@ -122,7 +122,7 @@ TEST_P(EveryModel, CanBeTracedAndCompared) {
     EXPECT_LT(test::largest_gap(engine.particles().velocities, plain->particles().velocities),
               1e-3 * plain->sample().max_speed);
 
-    const Setup setup = build_setup(test::scene(GetParam().toml, {"precision=double"}));
+    const auto setup = build_setup(test::scene(GetParam().toml, {"precision=double"}));
     const Comparison found = compare({test::context(), setup}, {nullptr, setup}, 60, 1e-9);
     EXPECT_NE(found.verdict, Comparison::Verdict::Different) << found.summary;
 }

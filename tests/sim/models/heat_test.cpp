@@ -131,7 +131,7 @@ TEST(SlowHeat, BothBathsGiveNistsEquationOfState) {
     for (const auto& [bath, density, energy, pressure] :
          {std::tuple("langevin", 0.776, -5.5121, 0.0068), {"dpd", 0.86, -6.0305, 1.266}}) {
         const auto engine = test::start(fmt::format(R"(dt = 0.004
-            box = {{density = {}, boundary = "periodic"}}
+            box = {{density = {0}, boundary = "periodic"}}
             particles = [{{count = 500, layout = "fcc", temperature = 4}}]
             lennard_jones.cutoff = 3
             {1} = {{temperature = 3, friction = 2}}
