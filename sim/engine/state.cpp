@@ -150,7 +150,11 @@ void State::update_world(const Scene& scene, const Vec3& gravity, double speed_l
                           Vec3(1, 1, box_.flat ? 0 : 1)})
         values.insert(values.end(), {v.x, v.y, v.z, 0});
     values.insert(values.end(), {scene.number("dt"), scene.number("box.restitution"), speed_limit, 0});
-    world = reals("world", values);
+    // In place, as kernels keep it among their arguments.
+    if (world.bytes() == 0)
+        world = reals("world", values);
+    else
+        write_reals(queue_, world, precision_, values);
 }
 
 void State::download(Particles& particles) const {

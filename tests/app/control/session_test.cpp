@@ -32,7 +32,7 @@ TEST(Session, FramesDoNotPassThroughTheHost) {
     Session session({.context = test::context()}, test::scene("gas"));
     const std::uint64_t at_start = wait_for(session, [](const Snapshot&) { return true; }).host_traffic;
     session.step();
-    EXPECT_LT(wait_for(session, [](const Snapshot& s) { return s.sample.step == 1; }).host_traffic - at_start, 100U);
+    EXPECT_LT(wait_for(session, [](const Snapshot& s) { return s.sample.step == 1; }).host_traffic - at_start, 2500U) << "a frame has 98,304";
 }
 
 } // namespace

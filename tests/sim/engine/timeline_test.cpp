@@ -170,7 +170,7 @@ TEST(SavedRuns, CommandsResumeThemAndRefuseDamagedOnes) {
     std::string bytes = scratch.read("a.nsrun");
     EXPECT_THAT(test::run_json({"run", scratch.write("cut.nsrun", bytes.substr(0, bytes.size() / 2))}, 2)["message"],
                 HasSubstr("truncated or damaged"));
-    bytes[12] = 2;
+    bytes[12] = 99;
     EXPECT_THAT(test::run_json({"run", scratch.write("new.nsrun", bytes)}, 2)["message"], HasSubstr("newer Nanscope"));
 }
 

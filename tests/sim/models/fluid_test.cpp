@@ -38,27 +38,35 @@ TEST(Fluid, AtRestItHasTheHydrostaticPressure) {
             particles = [{layout = "grid"}]
             fluid = {spacing = 0.02, sound_speed = 30, viscosity = 0.1})",
                                         shape);
-        engine->advance(4000);
-        const auto [slope, at_floor] = against_hydrostatics(*engine, 0.6);
+        engine->advance(1000);
+        // Sound still rings through the column, with a period of about 200 steps.
+        double slope = 0, at_floor = 0;
+        for (int look = 0; look < 40; ++look) {
+            engine->advance(15);
+            const auto now = against_hydrostatics(*engine, 0.6);
+            slope += now.first / 40;
+            at_floor += now.second / 40;
+        }
         EXPECT_NEAR(test::noted("pressure gradient over ρg", slope), 1, 0.05);
         EXPECT_NEAR(test::noted("pressure at the floor over ρgH", at_floor), 1, 0.05);
     }
 }
 
+// On a triangular lattice of the fluid's density: a square one is not the same in all directions.
 TEST(Fluid, AShearWaveDecaysAtTheStatedViscosity) {
     const auto engine = test::start(R"(dt = 1e-3
         dimensions = 2
-        box = {size = [0.2, 1, 1], boundary = "periodic"}
-        particles = [{count = 500, layout = "grid"}]
+        box = {size = [0.214914, 1.005054, 1], boundary = "periodic"}
+        particles = [{count = 540, layout = "hex", spacing = 0.0214913}]
         fluid = {spacing = 0.02, sound_speed = 5, viscosity = 0.02})");
     StoredState state = engine->store();
     const Vectors positions = state.vectors("position");
     for (std::size_t i = 0; i < positions.size(); ++i)
-        state.set_vector("velocity", i, {0.01 * std::sin(2 * std::numbers::pi * positions[i].y), 0, 0});
+        state.set_vector("velocity", i, {0.01 * std::sin(2 * std::numbers::pi * positions[i].y / 1.005054), 0, 0});
     engine->load(state);
     const std::vector<Sample> samples = engine->advance(501);
     const double rate = std::log(samples.front().kinetic_energy / samples.back().kinetic_energy) / 0.5;
-    EXPECT_NEAR(test::noted("viscosity over the stated", rate / (8 * std::numbers::pi * std::numbers::pi * 0.02)), 1,
+    EXPECT_NEAR(test::noted("viscosity over the stated", rate * 1.005054 * 1.005054 / (8 * std::numbers::pi * std::numbers::pi * 0.02)), 1,
                 0.05);
 }
 

@@ -16,6 +16,7 @@ namespace {
 
 TEST(Granular, AHertzContactLastsAsLongAsTheLawSays) {
     const auto engine = test::start(R"(dt = 1e-5
+        box.size = 10
         particles = [{positions = [[-0.501, 0, 0], [0.251, 0, 0]], velocities = [[1.5, 0, 0], [-0.5, 0, 0]], radius = [0.5, 0.25], mass = [2, 1]}]
         granular = {contact = "hertz", modulus = 1e5, restitution = 1})",
                                     {"precision=double"});
@@ -28,6 +29,7 @@ TEST(Granular, AHertzContactLastsAsLongAsTheLawSays) {
 TEST(Granular, GrainsAndWallsGiveBackTheStatedRestitution) {
     for (const std::string contact : {"hooke", "hertz"}) {
         const auto engine = test::start(R"(dt = 2e-5
+        box.size = 10
             particles = [{positions = [[-0.501, 0, 0], [0.501, 0, 0], [0, -4.499, 0]], velocities = [[1, 0, 0], [-1, 0, 0], [0, -3, 0]], radius = 0.5}]
             granular.restitution = 0.6)",
                                         {"precision=double", "granular.contact=" + contact});
@@ -39,6 +41,7 @@ TEST(Granular, GrainsAndWallsGiveBackTheStatedRestitution) {
 
 TEST(Granular, ASlidingBallEndsUpRollingAtFiveSeventhsOfItsSpeed) {
     const auto engine = test::start(R"(dt = 1e-3
+        box.size = 10
         gravity = [0, -10, 0]
         particles = [{positions = [[-3, -4.501, 0]], velocity = [1, 0, 0], radius = 0.5}]
         granular = {})");
