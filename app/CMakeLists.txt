@@ -2,7 +2,7 @@ nanscope_layer(nanscope_control control PUBLIC nanscope_diagnose nanscope_io nan
                PRIVATE spdlog::spdlog)
 
 nanscope_layer(nanscope_window window PUBLIC nanscope_control Qt6::Widgets Qt6::OpenGLWidgets ${QSCINTILLA}
-               PRIVATE QCustomPlotQt6::QCustomPlotQt6)
+               PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::Svg)
 set_target_properties(nanscope_window PROPERTIES AUTOMOC ON)
 
 nanscope_layer(nanscope_cli cli PUBLIC nanscope_window PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)

@@ -37,3 +37,12 @@ GROUP_KERNEL void find_slots(uint count, __global const uint* index, __global ui
     if (i < count)
         slot_of[index[i]] = i;
 }
+
+// `lane_of` gives each index its place in a row of `lanes` positions, or one beyond it.
+GROUP_KERNEL void leave_trails(uint step, uint count, __global const uint* latch, __global const uint* index,
+                               __global const real4* position, __global const uint* lane_of, uint lanes, uint row,
+                               __global real4* trails) {
+    const uint i = get_global_id(0);
+    if (i < count && lane_of[index[i]] < lanes && !halted_before(latch, WATCHING(step)))
+        trails[row * lanes + lane_of[index[i]]] = position[i];
+}

@@ -1,36 +1,44 @@
 #pragma once
 
-#include "sim/core/sample.h"
+#include "sim/core/parameter.h"
 
-#include <glm/ext/vector_float3.hpp>
+#include <glm/vec3.hpp>
 
-#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace nanscope {
 
-/// From low to high. Lightness rises all the way and there is no red, which is kept for offenders.
-inline constexpr std::array<glm::vec3, 7> color_stops{{{0.24F, 0.22F, 0.68F},
-                                                       {0.16F, 0.38F, 0.86F},
-                                                       {0.10F, 0.57F, 0.93F},
-                                                       {0.13F, 0.75F, 0.86F},
-                                                       {0.42F, 0.87F, 0.70F},
-                                                       {0.82F, 0.93F, 0.50F},
-                                                       {1.00F, 0.97F, 0.72F}}};
+using ColorStops = std::vector<glm::vec3>;
+
+/// One of the choices of view.colormap, from low to high. None has a pure red, which is kept for offenders.
+ColorStops color_map(std::string_view name);
+/// Okabe and Ito's colours, less their vermilion. Further species use them again.
+ColorStops species_palette();
+
 inline constexpr glm::vec3 offender_color{1.0F, 0.16F, 0.22F};
 
+/// How a frame's values become colours.
 struct Coloring {
-    /// With Divergence, a frame's speeds stand for the decades up to `top_distance`.
-    enum class By { Speed, Index, Divergence };
-    static constexpr double decades = 4;
-
-    By by = By::Speed;
-    double top_speed = 0; ///< where the map ends; 0 until a moving state has been seen
-
-    double top_distance = 0;
-
-    /// Moves the map's end to a round number that suits the sample, unless the present one still does.
-    void follow(const Sample& sample);
-    double speed_range() const { return top_speed > 0 ? top_speed : 1; }
+    std::string title;
+    ColorStops stops = color_map("lagoon");
+    Texts species; ///< if there are any, a value is the number of a stop
+    double lowest = 0;
+    double highest = 1;
+    bool logarithmic = false; ///< the values are powers of ten
 };
+
+/// Round ends for a colour map, which stay as they are for as long as they suit the values.
+struct AutoRange {
+    double lowest = 0;
+    double highest = 1;
+    bool is_set = false;
+
+    void follow(const Numbers& ascending);
+};
+
+/// The greatest of 1, 2 or 5 times a power of ten that is not above a number.
+double round_below(double number);
 
 } // namespace nanscope

@@ -7,6 +7,9 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace nanscope {
 
@@ -15,7 +18,7 @@ GlObject::GlObject(Type type) : type_(type) {
     case Type::Buffer: glGenBuffers(1, &id_); break;
     case Type::VertexArray: glGenVertexArrays(1, &id_); break;
     case Type::Framebuffer: glGenFramebuffers(1, &id_); break;
-    case Type::Renderbuffer: glGenRenderbuffers(1, &id_); break;
+    case Type::Texture: glGenTextures(1, &id_); break;
     case Type::Program: id_ = glCreateProgram(); break;
     }
 }
@@ -25,16 +28,19 @@ GlObject::~GlObject() {
     case Type::Buffer: glDeleteBuffers(1, &id_); break;
     case Type::VertexArray: glDeleteVertexArrays(1, &id_); break;
     case Type::Framebuffer: glDeleteFramebuffers(1, &id_); break;
-    case Type::Renderbuffer: glDeleteRenderbuffers(1, &id_); break;
+    case Type::Texture: glDeleteTextures(1, &id_); break;
     case Type::Program: glDeleteProgram(id_); break;
     }
 }
 
-Shader::Shader(std::initializer_list<std::string_view> files) {
+Shader::Shader(std::initializer_list<std::string_view> files, std::string_view definitions) {
     std::array<char, 4096> log{};
     GLint good = GL_FALSE;
     for (const std::string_view file : files) {
-        const std::string_view text = embedded_file(fmt::format("resources/shaders/{}", file)).value();
+        const std::string text =
+            fmt::format("#version 330 core\n#define IS_FRAGMENT {:d}\n{}\n{}\n#line 1\n{}", file.ends_with(".frag"),
+                        definitions, embedded_file("resources/shaders/common.glsl").value(),
+                        embedded_file(fmt::format("resources/shaders/{}", file)).value());
         const GLuint stage = glCreateShader(file.ends_with(".vert")   ? GL_VERTEX_SHADER
                                             : file.ends_with(".geom") ? GL_GEOMETRY_SHADER
                                                                       : GL_FRAGMENT_SHADER);
@@ -84,22 +90,45 @@ void Shader::set(const char* name, const glm::mat4& value) const {
     glUniformMatrix4fv(location(name), 1, GL_FALSE, &value[0].x);
 }
 
-void RenderTarget::bind(int width, int height) {
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
-    glViewport(0, 0, width, height);
-    if (width == width_ && height == height_)
+void Shader::set(const char* name, const glm::ivec3& value) const {
+    glUniform3iv(location(name), 1, &value.x);
+}
+
+void Surface::resize(glm::ivec2 size) {
+    if (std::exchange(size_, size) == size)
         return;
-    const auto attach = [&](const GlObject& buffer, GLenum format, GLenum attachment) {
-        glBindRenderbuffer(GL_RENDERBUFFER, buffer.id());
-        glRenderbufferStorage(GL_RENDERBUFFER, format, width, height);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.id());
-    };
-    attach(color_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-    attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    constexpr std::array<std::array<GLenum, 3>, 4> formats{
+        {{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+         {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT},
+         {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+         {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT}}};
+    const auto [stored, channels, type] = formats[static_cast<std::size_t>(format_)];
+    glBindTexture(GL_TEXTURE_2D, id());
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(stored), size.x, size.y, 0, channels, type, nullptr);
+    for (const GLenum filter : {GLenum{GL_TEXTURE_MIN_FILTER}, GLenum{GL_TEXTURE_MAG_FILTER}})
+        glTexParameteri(GL_TEXTURE_2D, filter, format_ == Format::Shade ? GL_LINEAR : GL_NEAREST);
+    for (const GLenum wrap : {GLenum{GL_TEXTURE_WRAP_S}, GLenum{GL_TEXTURE_WRAP_T}})
+        glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
+    glBindTexture(GL_TEXTURE_2D, 0);
+}
+
+void RenderTarget::bind(glm::ivec2 size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
+    glViewport(0, 0, size.x, size.y);
+    if (size == size_ && size == surfaces_[0]->size())
+        return;
+    std::vector<GLenum> colors;
+    for (Surface* surface : surfaces_) {
+        surface->resize(size);
+        const GLenum place = surface->format() == Surface::Format::Depth
+                                 ? GL_DEPTH_ATTACHMENT
+                                 : colors.emplace_back(GL_COLOR_ATTACHMENT0 + colors.size());
+        glFramebufferTexture2D(GL_FRAMEBUFFER, place, GL_TEXTURE_2D, surface->id(), 0);
+    }
+    glDrawBuffers(static_cast<GLsizei>(colors.size()), colors.data());
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        throw MachineError(fmt::format("OpenGL cannot make a picture of {}×{} pixels", width, height));
-    width_ = width;
-    height_ = height;
+        throw MachineError(fmt::format("OpenGL cannot make a picture of {}×{} pixels", size.x, size.y));
+    size_ = size;
 }
 
 } // namespace nanscope

@@ -37,4 +37,12 @@ void ParticleStream::load(const Buffer& frame) {
     glUnmapBuffer(GL_ARRAY_BUFFER);
 }
 
+FrameParticle ParticleStream::read(std::size_t index) const {
+    FrameParticle particle{};
+    glBindBuffer(GL_ARRAY_BUFFER, gl_buffer_.id());
+    glGetBufferSubData(GL_ARRAY_BUFFER, static_cast<GLintptr>(index * sizeof particle), sizeof particle, &particle);
+    glBindBuffer(GL_ARRAY_BUFFER, 0);
+    return particle;
+}
+
 } // namespace nanscope

@@ -2,6 +2,7 @@
 
 #include "render/gl_objects.h"
 #include "render/sharing.h"
+#include "sim/core/frame.h"
 #include "sim/device/queue.h"
 
 #include <optional>
@@ -19,6 +20,8 @@ public:
 
     /// Takes over a finished frame of FrameParticles.
     void load(const Buffer& frame);
+    /// One particle of that frame.
+    FrameParticle read(std::size_t index) const;
 
     unsigned gl_buffer() const { return gl_buffer_.id(); }
     std::size_t count() const { return count_; }

@@ -1,22 +1,11 @@
 #pragma once
 
-#include "render/camera.h"
-#include "render/coloring.h"
-#include "render/gl_objects.h"
+#include "render/lines.h"
+#include "render/solids.h"
 
-#include <vector>
+#include <optional>
 
 namespace nanscope {
-
-class ParticleStream;
-
-/// How the particles are looked at.
-struct View {
-    Box box;
-    Camera camera;
-    Coloring coloring;
-    bool highlights_offenders = false; ///< and dims all others
-};
 
 /// Draws with the current OpenGL 3.3 context, whoever made it.
 class Renderer {
@@ -24,30 +13,29 @@ public:
     /// Draws into a framebuffer. `smooth` takes four samples a pixel.
     void draw(const ParticleStream& particles, const View& view, unsigned framebuffer, int width, int height,
               bool smooth);
-
-    /// A smooth picture as RGBA bytes, bottom row first.
+    /// A smooth picture as premultiplied RGBA bytes, bottom row first.
     std::vector<std::uint8_t> capture(const ParticleStream& particles, const View& view, int width, int height);
+    /// The index of the particle that was last drawn at a place, or within a few pixels of it.
+    std::optional<std::size_t> pick(glm::dvec2 place);
+    /// Whether the context draws on the CPU.
+    static bool is_software();
 
 private:
-    struct Pass {
-        const View& view;
-        double aspect;
-        int height;
-        int samples; ///< along each side of a pixel
-    };
+    void clear(const Pass& pass);
+    void darken_crevices(const Pass& pass);
+    void cover_canvas();
 
-    void draw_background();
-    void draw_box(const Pass& pass);
-    void prepare_spheres(const ParticleStream& particles, const Pass& pass);
-
-    Shader background_{"background.vert", "background.frag"};
-    Shader lines_{"line.vert", "line.frag"};
-    Shader spheres_{"sphere.vert", "sphere.geom", "sphere.frag"};
-    GlObject line_buffer_{GlObject::Type::Buffer};
+    Solids solids_;
+    Lines lines_;
+    Shader background_{"screen.vert", "background.frag"};
+    Shader occlusion_{"screen.vert", "occlusion.frag"};
+    Shader darkening_{"screen.vert", "darkening.frag"};
     GlObject empty_layout_{GlObject::Type::VertexArray};
-    GlObject line_layout_{GlObject::Type::VertexArray};
-    GlObject sphere_layout_{GlObject::Type::VertexArray};
-    RenderTarget canvas_;
+    Surface color_{Surface::Format::Color}, depth_{Surface::Format::Depth}, shade_{Surface::Format::Shade};
+    Surface facts_{Surface::Format::Facts}; ///< the index plus one, and the bits of the distance from the eye's plane
+    RenderTarget solid_canvas_{{&color_, &facts_, &depth_}}, plain_canvas_{{&color_, &depth_}},
+        shade_canvas_{{&shade_}};
+    int samples_ = 1;
 };
 
 } // namespace nanscope

@@ -54,9 +54,9 @@ void add_scene_options(CLI::App& command, Options& options, const std::string& s
 
 void add_input(CLI::App& command, Options& options, bool required) {
     command
-        .add_option(
-            "INPUT", options.input,
-            "A built-in scene's name, a scene (.toml), a kernel (.cl), a particle file (.xyz) or a saved run (.nsrun)")
+        .add_option("INPUT", options.input,
+                    "A built-in scene's name, a scene (.toml), a kernel (.cl), a particle file (.xyz), a saved run "
+                    "(.nsrun) or a figure (.png)")
         ->type_name("")
         ->required(required);
     command.add_flag("--unguarded", options.unguarded,
@@ -74,14 +74,21 @@ void add_run_options(CLI::App& run, Options& options) {
     add_input(run, options, true);
     add_scene_options(run, options, "How many steps to take; by default the scene's");
     run.add_option("--output", options.output, "Write the final state as extended XYZ")->type_name("FILE.xyz");
-    add_count(run, "--every", options.every, 1,
-              "Make --output a trajectory with a frame every N steps; without --output, thin the log");
+    add_count(
+        run, "--every", options.every, 1,
+        "The steps between the frames of --record, and of --output as a trajectory; without --output, thin the log");
     run.add_option("--log", options.log, "Write every step's measurements")->type_name("FILE.csv");
     run.add_option("--screenshot", options.screenshot, "Draw the final state")->type_name("FILE.png");
-    add_size(run, options, "The screenshot's size; by default 1920x1080");
+    run.add_option("--record", options.record, "Record the run as .mp4, .webm, .gif or numbered .png files")
+        ->type_name("FILE.mp4");
+    run.add_option("--plot", options.plot, "Plot the run as .svg, .pdf, .png or .csv")->type_name("FILE.svg");
+    run.add_option("--rdf", options.rdf, "The same for the final state's g(r)")->type_name("FILE.csv");
+    run.add_option("--speeds", options.speeds, "The same for its speeds, against Maxwell's curve")
+        ->type_name("FILE.csv");
+    add_size(run, options, "The size of pictures and recordings; by default 1920x1080");
 
     run.add_option("--dump", options.dumps,
-                   "Write a buffer of your kernels, or position, velocity or force; repeatable")
+                   "Write a buffer of your kernels, or position, velocity, force, spin or fluid; repeatable")
         ->type_name("BUFFER=FILE.npy")
         ->allow_extra_args(false);
     run.add_option("--save", options.save, "Save the run, to be resumed or rewound")->type_name("FILE.nsrun");

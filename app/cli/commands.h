@@ -27,6 +27,10 @@ struct Options {
     std::string output;
     std::string log;
     std::string screenshot;
+    std::string record;
+    std::string plot;
+    std::string rdf;
+    std::string speeds;
     std::string save;
     std::string reproducer;
     std::string report;

@@ -40,6 +40,9 @@ Dump::Dump(const std::string& request, const Engine& engine)
         for (const auto& [name, field] : fields)
             if (std::ranges::count(known, name) == 0)
                 known.push_back(name);
+        for (const char* name : {"spin", "fluid"})
+            if (std::ranges::count(known, name) == 0 && engine.read_buffer(name, 0))
+                known.emplace_back(name);
         throw InputError(
             fmt::format("there is no buffer named {}; there are {}", in_quotes(buffer_), join(known, ", ")));
     }

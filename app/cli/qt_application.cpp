@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "app/window/preferences.h"
 #include "app/window/share_group.h"
 #include "app/window/theme.h"
 #include "sim/core/saved_run.h"
@@ -49,7 +50,7 @@ std::unique_ptr<QCoreApplication> make() {
 std::unique_ptr<QCoreApplication> make_window_application() {
     ShareGroup::prepare();
     auto application = make<QApplication>();
-    theme::apply();
+    theme::apply(preferences().value("window/light").toBool());
     auto* timer = new QTimer(application.get());
     QObject::connect(timer, &QTimer::timeout, [] {
         if (was_interrupted())
@@ -62,7 +63,7 @@ std::unique_ptr<QCoreApplication> make_window_application() {
 std::unique_ptr<QCoreApplication> make_headless_application() {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
-    return make<QGuiApplication>();
+    return make<QApplication>();
 }
 
 std::unique_ptr<QCoreApplication> make_application_on_any_display() {

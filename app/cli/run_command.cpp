@@ -57,16 +57,16 @@ int run_and_report(const Options& options, bool explains) {
         start_timeline(std::make_shared<Context>(choose_device(all_devices(), options.device)), opening,
                        {.keep = rewinds ? Timeline::Keep::Checkpoints : Timeline::Keep::Nothing});
     catch_interrupts();
-    RunOutputs outputs(options, *timeline);
 
     const std::int64_t last_step = timeline->step() + std::min(opening.scene.integer("steps"), INT64_MAX / 2);
+    RunOutputs outputs(options, *timeline, last_step);
     RunTotals totals = run_steps(*timeline, outputs, last_step);
     const Particles final_state = timeline->engine().particles();
     outputs.finish(final_state);
     const Case ended = Case::of(*timeline, last_step);
     const std::optional<Explanation> explanation =
         explains && !totals.interrupted ? diagnose(ended, totals) : std::nullopt;
-    outputs.write_report(ended, explanation.value_or(Explanation()));
+    outputs.write_findings(ended, explanation.value_or(Explanation()));
 
     print((options.json ? run_report_json : run_report_text)(*timeline, totals, state_hash(final_state), explanation));
     outputs.write_reproducer();

@@ -1,13 +1,15 @@
 #include "app/cli/run_outputs.h"
 
-#include "app/cli/screenshot.h"
+#include "app/cli/picture_outputs.h"
 #include "app/control/report.h"
 #include "app/control/start_run.h"
+#include "app/window/chart_export.h"
 #include "sim/io/csv_log.h"
 #include "sim/io/files.h"
 #include "sim/io/run_file.h"
 #include "sim/io/xyz_writer.h"
 
+#include <QImage>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -38,11 +40,16 @@ void RunOutputs::check(const Options& options) {
     for (const std::string& path : {options.save, options.reproducer})
         if (!path.empty() && extension_of(path) != ".nsrun")
             throw InputError("the name of a saved run must end in .nsrun", {path});
-    if (options.every && options.output.empty() && options.log.empty())
-        throw InputError("--every needs --output or --log");
+    if (!options.record.empty())
+        VideoWriter::check_path(options.record);
+    for (const std::string& path : {options.plot, options.rdf, options.speeds})
+        if (!path.empty())
+            check_chart_path(path);
+    if (options.every && (options.output + options.log + options.record).empty())
+        throw InputError("--every needs --output, --log or --record");
 }
 
-RunOutputs::RunOutputs(const Options& options, Timeline& timeline)
+RunOutputs::RunOutputs(const Options& options, Timeline& timeline, std::int64_t last_step)
     : options_(options), timeline_(timeline), engine_(timeline.engine()),
       frame_interval_(options.output.empty() ? 0 : options.every.value_or(0)),
       log_interval_(options.output.empty() ? options.every.value_or(1) : 1) {
@@ -55,12 +62,11 @@ RunOutputs::RunOutputs(const Options& options, Timeline& timeline)
     for (const std::string& request : options.dumps)
         dumps_.emplace_back(request, engine_);
     // Opening a stream empties its file, so every path is first tried in the way that harms nothing.
-    for (const std::string& path :
-         {options.output, options.log, options.screenshot, options.save, options.reproducer, options.report})
+    for (const std::string& path : {options.output, options.log, options.screenshot, options.save, options.reproducer,
+                                    options.report, options.plot, options.rdf, options.speeds})
         if (std::error_code ignored; !path.empty() && !std::filesystem::is_fifo(path, ignored))
             const OutputFile trial(path, OutputFile::Mode::Replace);
-    if (!options.screenshot.empty() || !options.report.empty())
-        screenshot_ = std::make_unique<Screenshot>(options);
+    pictures_ = std::make_unique<PictureOutputs>(options, timeline, last_step);
     if (!options.output.empty())
         particles_ = std::make_unique<OutputFile>(options.output, frame_interval_ > 0 ? OutputFile::Mode::Stream
                                                                                       : OutputFile::Mode::Replace);
@@ -73,8 +79,8 @@ RunOutputs::RunOutputs(const Options& options, Timeline& timeline)
 RunOutputs::~RunOutputs() = default;
 
 std::int64_t RunOutputs::steps_until_frame() const {
-    return frame_interval_ > 0 ? frame_interval_ - engine_.step() % frame_interval_
-                               : std::numeric_limits<std::int64_t>::max();
+    return std::min(pictures_->steps_until_frame(),
+                    frame_interval_ > 0 ? frame_interval_ - engine_.step() % frame_interval_ : INT64_MAX);
 }
 
 void RunOutputs::write_frame(const Particles& particles) {
@@ -91,6 +97,7 @@ void RunOutputs::record(const std::vector<Sample>& samples) {
     }
     if (frame_interval_ > 0 && engine_.step() % frame_interval_ == 0)
         write_frame(engine_.particles());
+    pictures_->follow();
 }
 
 /// The last step is written whether or not it falls on an interval: it may be the bad one.
@@ -109,13 +116,14 @@ void RunOutputs::finish(const Particles& final_state) {
         dump.write(engine_);
     if (!options_.save.empty())
         write_run(options_.save, timeline_.saved());
-    if (!options_.screenshot.empty())
-        write_file(options_.screenshot, png_bytes(screenshot_->take(engine_)).toStdString());
+    pictures_->write_plots();
 }
 
-void RunOutputs::write_report(const Case& run, const Explanation& explanation) {
+void RunOutputs::write_findings(const Case& run, const Explanation& explanation) {
+    const QImage picture = options_.report.empty() ? QImage() : pictures_->last_state();
+    pictures_->finish(explanation.cause);
     if (!options_.report.empty())
-        write_file(options_.report, html_report(run, explanation, screenshot_->take(engine_)));
+        write_file(options_.report, html_report(run, explanation, picture));
 }
 
 void RunOutputs::write_reproducer() {

@@ -8,7 +8,7 @@
 namespace nanscope {
 
 class OutputFile;
-class Screenshot;
+class PictureOutputs;
 
 /// The files that `run` was asked for. All are opened before the first step, so a wrong path costs no run.
 class RunOutputs {
@@ -16,7 +16,7 @@ public:
     /// Refuses options that cannot be met, before anything is loaded.
     static void check(const Options& options);
 
-    RunOutputs(const Options& options, Timeline& timeline);
+    RunOutputs(const Options& options, Timeline& timeline, std::int64_t last_step);
     ~RunOutputs();
 
     /// The most steps that may be taken before record() is called again.
@@ -24,7 +24,8 @@ public:
     /// Takes the samples up to the engine's current step.
     void record(const std::vector<Sample>& samples);
     void finish(const Particles& final_state);
-    void write_report(const Case& run, const Explanation& explanation);
+    /// The screenshot, the end of the recording and the report.
+    void write_findings(const Case& run, const Explanation& explanation);
     /// This rewinds the run, so it comes last.
     void write_reproducer();
 
@@ -38,7 +39,7 @@ private:
     std::int64_t log_interval_;
     std::unique_ptr<OutputFile> particles_;
     std::unique_ptr<OutputFile> log_;
-    std::unique_ptr<Screenshot> screenshot_;
+    std::unique_ptr<PictureOutputs> pictures_;
     std::vector<Dump> dumps_;
 };
 

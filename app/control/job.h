@@ -42,6 +42,13 @@ public:
         drop_current();
     }
 
+    /// Asks the task to end early, and keeps what it then returns.
+    void stop() {
+        const std::lock_guard lock(mutex_);
+        if (current_)
+            current_->cancelled = true;
+    }
+
     JobStatus<Result> status() const {
         const std::lock_guard lock(mutex_);
         return current_ ? current_->read() : JobStatus<Result>();

@@ -2,6 +2,8 @@
 
 #include "app/control/start_run.h"
 
+#include <chrono>
+
 namespace nanscope {
 namespace {
 
@@ -12,11 +14,14 @@ double pace_of(const Scene& scene) {
 
 } // namespace
 
+StartOptions start_options(const RunInfo& info) {
+    return {.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt,
+            .laid_out = info.laid_out.get(),
+            .may_guess = true};
+}
+
 LiveRun::LiveRun(RunInfo info, const Opening* saved)
-    : timeline_(start_timeline(info.device.context, saved ? *saved : Opening(info.scene),
-                               {.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt,
-                                .laid_out = info.laid_out.get(),
-                                .may_guess = true})),
+    : timeline_(start_timeline(info.device.context, saved ? *saved : Opening(info.scene), start_options(info))),
       frames_(*info.device.context, engine().count()) {
     ++info.start;
     if (saved)
@@ -27,6 +32,7 @@ LiveRun::LiveRun(RunInfo info, const Opening* saved)
 void LiveRun::describe(RunInfo info) {
     info.scene = engine().scene();
     info.box = engine().box();
+    info.setup = timeline_->setup();
     info.count = engine().count();
     info.warnings = timeline_->warnings();
     if (const KernelInfo* kernel = engine().kernel_info())
@@ -51,7 +57,7 @@ void LiveRun::change(const Setting& setting) {
     timeline_->change(setting);
     RunInfo info = *info_;
     if (info.scene.parameter(setting.key).effect != Effect::ViewOnly) {
-        info.edited = true;
+        info.edited |= !setting.key.starts_with("hand.");
         forget_future();
     }
     describe(std::move(info));
@@ -115,17 +121,26 @@ void LiveRun::take_due_steps(std::int64_t most) {
     follow_replay();
 }
 
-std::optional<Snapshot> LiveRun::snapshot(bool playing, const std::string& buffer) {
+void LiveRun::read_extras(bool playing, const Extras& extras) {
+    const Clock::time_point start = Clock::now();
+    if (playing && start < extras_due_at_)
+        return;
+    constexpr std::size_t most_bytes = 16 << 20;
+    std::optional<Array> content = engine().read_buffer(extras.buffer, most_bytes);
+    buffer_ = content ? std::make_shared<const Array>(std::move(*content)) : nullptr;
+    particles_ = extras.particles ? std::make_shared<const Particles>(engine().particles()) : nullptr;
+    distribution_ = distribution_feed_.look(engine(), playing);
+    // They get a tenth of the time at most, but come every few seconds at least.
+    extras_due_at_ = start + std::clamp<Clock::duration>(10 * (Clock::now() - start), std::chrono::milliseconds(250),
+                                                         std::chrono::seconds(3));
+}
+
+std::optional<Snapshot> LiveRun::snapshot(bool playing, const Extras& extras) {
     std::shared_ptr<const Buffer> frame = frames_.lease();
     if (!frame)
         return std::nullopt;
-    timeline_->engine().write_frame(*frame);
-    if (!playing || seconds_since(buffer_read_at_) > 0.25) {
-        constexpr std::size_t most_bytes = 16 << 20;
-        std::optional<Array> content = engine().read_buffer(buffer, most_bytes);
-        buffer_ = content ? std::make_shared<const Array>(std::move(*content)) : nullptr;
-        buffer_read_at_ = Clock::now();
-    }
+    FrameFacts facts = timeline_->engine().write_frame(*frame);
+    read_extras(playing, extras);
     return Snapshot{.run = info_,
                     .sample = engine().sample(),
                     .fault = engine().fault(),
@@ -141,6 +156,10 @@ std::optional<Snapshot> LiveRun::snapshot(bool playing, const std::string& buffe
                                       ? std::make_shared<const Inspection>(inspect(*timeline_, *selected_, !playing))
                                       : nullptr,
                     .buffer = buffer_,
+                    .particles = particles_,
+                    .distribution = distribution_,
+                    .ramped = engine().ramped(),
+                    .facts = std::move(facts),
                     .frame = std::move(frame)};
 }
 

@@ -1,15 +1,20 @@
 #pragma once
 
+#include "app/control/distribution_feed.h"
 #include "app/control/frame_pool.h"
 #include "app/control/opening.h"
 #include "app/control/rate_meter.h"
 #include "app/control/snapshot.h"
+#include "app/control/start_run.h"
 #include "sim/engine/batch_sizer.h"
 #include "sim/engine/timeline.h"
 
 #include <utility>
 
 namespace nanscope {
+
+/// How to start the run again, or a variant of it.
+StartOptions start_options(const RunInfo& info);
 
 /// A timeline as the window runs it: in short paced batches, with frames to draw. For the worker thread only.
 class LiveRun {
@@ -40,13 +45,14 @@ public:
     bool has_lost_its_fault() { return std::exchange(lost_fault_, false); }
 
     /// Nothing while all three frames are leased out.
-    std::optional<Snapshot> snapshot(bool playing, const std::string& buffer);
+    std::optional<Snapshot> snapshot(bool playing, const Extras& extras);
 
 private:
     void describe(RunInfo info);
     void follow_replay();
     void forget_future();
     double steps_owed() const;
+    void read_extras(bool playing, const Extras& extras);
 
     std::unique_ptr<Timeline> timeline_;
     std::shared_ptr<const RunInfo> info_;
@@ -58,7 +64,10 @@ private:
     std::optional<std::size_t> selected_;
     std::pair<std::size_t, bool> described_; ///< the changes made, and whether replay had diverged
     std::shared_ptr<const Array> buffer_;
-    Clock::time_point buffer_read_at_;
+    std::shared_ptr<const Particles> particles_;
+    DistributionFeed distribution_feed_;
+    std::shared_ptr<const Distribution> distribution_;
+    Clock::time_point extras_due_at_;
     double pace_ = 0;
     double owed_ = 0;
     Clock::time_point owed_at_ = Clock::now();

@@ -1,16 +1,26 @@
 #include "app/control/opening.h"
 
+#include "app/control/figure.h"
+#include "sim/core/text.h"
+#include "sim/device/device.h"
 #include "sim/io/files.h"
 #include "sim/io/input.h"
 #include "sim/io/run_file.h"
 #include "sim/io/scene_file.h"
 #include "sim/models/models.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace nanscope {
 
 Opening read_input(const std::string& input, const Texts& assignments) {
+    if (extension_of(input) == ".png") {
+        Scene scene = scene_in_figure(input);
+        apply_assignments(scene, assignments);
+        return scene;
+    }
     if (extension_of(input) != ".nsrun")
         return load_scene(scene_schema(), input, assignments);
     SavedRun saved = read_run(scene_schema(), input);
@@ -40,6 +50,28 @@ Opening read_input(const std::string& input, const Texts& assignments) {
     }
     opening.saved = std::make_shared<const SavedRun>(std::move(saved));
     return opening;
+}
+
+Scene sized_for(const Device& device, Scene scene) {
+    const Texts assignments = std::get<Texts>(scene.find("on_gpu").value_or(Texts()));
+    const Location where = scene.origin("on_gpu");
+    scene.erase("on_gpu");
+    const auto is_overruled = [&](const std::string& assignment) {
+        const std::string key(trimmed(assignment.substr(0, assignment.find('='))));
+        return !key.starts_with("view.") && scene.has(key) && scene.origin(key).file.empty();
+    };
+    if (device.is_cpu() || device.shares_host_memory || std::ranges::any_of(assignments, is_overruled))
+        return scene;
+    Scene sized = scene;
+    try {
+        apply_assignments(sized, assignments);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("in on_gpu, {}", error.what()), where);
+    }
+    for (const auto& [key, value] : scene.given())
+        if (scene.origin(key).file.empty())
+            sized.set(key, value);
+    return sized;
 }
 
 } // namespace nanscope

@@ -15,4 +15,9 @@ struct Opening {
 
 Opening read_input(const std::string& input, const Texts& assignments = {});
 
+struct Device;
+
+/// The scene as the window runs it: with its on_gpu assignments made, where they apply.
+Scene sized_for(const Device& device, Scene scene);
+
 } // namespace nanscope

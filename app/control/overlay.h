@@ -15,10 +15,7 @@ struct Marker {
 
 Marker marker_of(const Offender& offender, const View& view, QSizeF size);
 
-/// Paints the colour legend, or after a fault the offenders' rings, over a drawn picture.
+/// Paints the annotations, the inspected particle's trail and the offenders' rings over a drawn picture.
 void paint_overlay(QPainter& painter, QSizeF size, const Picture& picture);
-
-/// Says what the fault is, for pictures that are seen without the window's banner.
-void paint_fault_caption(QPainter& painter, const Picture& picture);
 
 } // namespace nanscope

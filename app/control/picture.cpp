@@ -1,59 +1,104 @@
 #include "app/control/picture.h"
 
-#include "app/control/overlay.h"
-#include "render/particle_stream.h"
-#include "sim/core/frame.h"
-#include "sim/engine/engine.h"
+#include "sim/core/color_field.h"
 
-#include <QBuffer>
-#include <QPainter>
+#include <cmath>
+#include <memory>
+#include <string>
 
 namespace nanscope {
 
-void Picture::aim(const Scene& scene) {
-    view.camera = Camera::facing(scene.number("view.yaw"), scene.number("view.pitch"), scene.number("view.zoom"));
+namespace {
+
+double usual_radius_of(const Numbers& radii) {
+    Numbers some;
+    for (std::size_t i = 0; i < radii.size(); i += radii.size() / 64 + 1)
+        if (std::isfinite(radii[i]))
+            some.push_back(radii[i]);
+    std::ranges::sort(some);
+    return some.empty() ? 0 : some[some.size() / 2];
 }
 
-void Picture::update(const Scene& scene, const Box& box, std::size_t particles, const Sample& sample,
-                     const std::optional<Fault>& now) {
-    count = particles;
-    fault = now;
-    view.box = box;
-    view.highlights_offenders = fault && !fault->offenders.empty();
-    view.coloring.by = scene.text("view.color_by") == "id" ? Coloring::By::Index : Coloring::By::Speed;
-    if (!fault) {
-        view.coloring.follow(sample);
+Coloring coloring_of(const Setup& setup, const Scene& scene, const AutoRange& range) {
+    const ColorField& field = color_field(scene.text("view.color_by"));
+    if (field.name == "species")
+        return {std::string(field.title), species_palette(), setup.particles.species_names};
+    return {.title = std::string(field.title),
+            .stops = color_map(scene.text("view.colormap")),
+            .lowest = as_number(scene.find("view.color_min").value()).value_or(range.lowest),
+            .highest = as_number(scene.find("view.color_max").value()).value_or(range.highest)};
+}
+
+std::optional<Slice> slice_of(const Scene& scene) {
+    const std::string axis = scene.text("view.slice");
+    const double at = scene.number("view.slice_at");
+    return axis == "off" ? std::nullopt
+                         : std::optional(Slice{axis[0] - 'x', at - scene.number("view.slice_depth"), at});
+}
+
+} // namespace
+
+void Picture::aim(const Scene& scene, const Box& box) {
+    Camera camera = Camera::facing(scene.number("view.yaw"), scene.number("view.pitch"), scene.number("view.zoom"));
+    camera.target = scene.has("view.target") ? in_view_units(scene.vector("view.target"), box) : Vec3(0);
+    camera.roll = view.camera.roll;
+    camera.orthographic = view.camera.orthographic;
+    view.camera = camera;
+}
+
+std::vector<Setting> Picture::camera_settings(double aspect) const {
+    const Camera camera = view.camera.refitted(view.box, aspect);
+    const Vec3 target = from_view_units(camera.target, view.box);
+    return {{"view.yaw", camera.yaw},
+            {"view.pitch", std::clamp(camera.pitch, -90.0, 90.0)},
+            {"view.zoom", camera.zoom},
+            {"view.target", Numbers{target.x, target.y, target.z}}};
+}
+
+void Picture::style(const std::shared_ptr<const Setup>& setup, const Scene& scene) {
+    count = setup->particles.size();
+    view.box = setup->box;
+    view.camera.roll = scene.number("box.tilt");
+    view.camera.orthographic = scene.text("view.projection") == "orthographic";
+    view.coloring = coloring_of(*setup, scene, range);
+    const std::string background = scene.text("view.background");
+    view.background = background == "dark"    ? Background::Dark
+                      : background == "white" ? Background::White
+                                              : Background::Transparent;
+    view.particle_scale = scene.number("view.size");
+    view.usual_radius = usual_radius_of(setup->particles.radii);
+    view.slice = slice_of(scene);
+    view.ties = scene.has_table("springs") && scene.flag("view.ties") ? std::shared_ptr<const Ties>(setup, &setup->ties)
+                                                                      : nullptr;
+    view.obstacle.reset();
+    if (scene.has_table("sphere"))
+        view.obstacle = {scene.vector("sphere.centre") * Vec3(1, 1, view.box.flat ? 0 : 1),
+                         scene.number("sphere.radius")};
+    for (const auto& [flag, key] : {std::pair(&view.occlusion, "view.occlusion"),
+                                    {&view.shows_box, "view.box"},
+                                    {&view.arrows, "view.arrows"},
+                                    {&legend, "view.legend"},
+                                    {&axes, "view.axes"},
+                                    {&scale_bar, "view.scale_bar"},
+                                    {&step_label, "view.step_label"},
+                                    {&caption, "view.caption"}})
+        *flag = scene.flag(key);
+}
+
+void Picture::update(const std::shared_ptr<const Setup>& setup, const Scene& scene, const Sample& now,
+                     const std::optional<Fault>& found, const FrameFacts& facts) {
+    sample = now;
+    fault = found;
+    if (view.coloring.title != color_field(scene.text("view.color_by")).title)
+        range = {};
+    if (!fault || !range.is_set)
+        range.follow(facts.values);
+    if (!fault)
         selected_id.reset();
-    }
-}
-
-QImage capture_picture(Renderer& renderer, const ParticleStream& particles, const Picture& picture, QSize size) {
-    const std::vector<std::uint8_t> pixels = renderer.capture(particles, picture.view, size.width(), size.height());
-    QImage image = QImage(pixels.data(), size.width(), size.height(), QImage::Format_RGBX8888)
-                       .mirrored()
-                       .convertToFormat(QImage::Format_RGB32);
-    const double scale = std::max(1.0, std::min(size.width() / 1200.0, size.height() / 750.0));
-    QPainter painter(&image);
-    painter.scale(scale, scale);
-    paint_overlay(painter, QSizeF(size) / scale, picture);
-    paint_fault_caption(painter, picture);
-    return image;
-}
-
-QImage headless_picture(Engine& engine, const Picture& picture, QSize size) {
-    const Buffer frame(*engine.context(), "a frame", engine.count() * sizeof(FrameParticle));
-    engine.write_frame(frame);
-    ParticleStream particles({.context = engine.context()}, engine.count());
-    particles.load(frame);
-    Renderer renderer;
-    return capture_picture(renderer, particles, picture, size);
-}
-
-QByteArray png_bytes(const QImage& image) {
-    QBuffer buffer;
-    if (!image.save(&buffer, "PNG"))
-        throw MachineError("the picture could not be encoded as PNG");
-    return buffer.data();
+    style(setup, scene);
+    view.highlights_offenders = fault && !fault->offenders.empty();
+    view.squeezed = sample.squeezed;
+    view.trails = facts.trails;
 }
 
 } // namespace nanscope

@@ -1,37 +1,40 @@
 #pragma once
 
-#include "render/renderer.h"
+#include "app/control/chart.h"
+#include "render/view.h"
+#include "sim/core/explanation.h"
 #include "sim/core/fault.h"
-#include "sim/core/scene.h"
+#include "sim/core/frame.h"
+#include "sim/core/setup.h"
 #include "sim/core/trail.h"
 
-#include <QImage>
+#include <memory>
+#include <vector>
 
 namespace nanscope {
-
-class Engine;
 
 /// Everything in a picture but the particles themselves.
 struct Picture {
     View view;
     std::size_t count = 0;
+    Sample sample;
     std::optional<Fault> fault;
+    std::optional<Cause> cause;
     std::optional<std::int64_t> selected_id;
     Trail trail; ///< of the inspected particle
+    std::vector<Chart> insets;
+    bool legend = true, axes = true, scale_bar = true, step_label = true, caption = true;
+    AutoRange range;
 
-    /// Points the camera as the scene's [view] says.
-    void aim(const Scene& scene);
-    /// Takes up a new state of the run. At a fault the colours keep their range.
-    void update(const Scene& scene, const Box& box, std::size_t particles, const Sample& sample,
-                const std::optional<Fault>& now);
+    /// Points the camera as the scene's [view] says; and the way back, as keys.
+    void aim(const Scene& scene, const Box& box);
+    std::vector<Setting> camera_settings(double aspect) const;
+
+    /// Takes up the keys that say how to draw. The scene is the setup's, as it is now.
+    void style(const std::shared_ptr<const Setup>& setup, const Scene& scene);
+    /// Takes up a new state of the run as well. At a fault the colours keep their range.
+    void update(const std::shared_ptr<const Setup>& setup, const Scene& scene, const Sample& now,
+                const std::optional<Fault>& found, const FrameFacts& facts);
 };
-
-/// The particles with their legend and markers, drawn with the current OpenGL context.
-QImage capture_picture(Renderer& renderer, const ParticleStream& particles, const Picture& picture, QSize size);
-
-/// A run's current state, drawn with a current HeadlessContext. A QGuiApplication must exist, for its fonts.
-QImage headless_picture(Engine& engine, const Picture& picture, QSize size);
-
-QByteArray png_bytes(const QImage& image);
 
 } // namespace nanscope

@@ -1,6 +1,6 @@
 #include "app/control/report.h"
 
-#include "app/control/picture.h"
+#include "app/control/figure.h"
 #include "sim/core/text.h"
 #include "sim/device/context.h"
 #include "sim/io/scene_writer.h"

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <vector>
 
 namespace nanscope {
 
@@ -27,10 +28,19 @@ void drop_unused_arguments(Scene& scene, const KernelInfo& kernel) {
 
 } // namespace
 
-void save_scene(const RunInfo& run, const std::string& path) {
+Scene scene_to_save(const RunInfo& run, const std::vector<Setting>& view) {
     Scene scene = run.scene;
+    for (const auto& [key, value] : view)
+        scene.set(key, value);
+    if (scene.origin("hand").file.empty())
+        scene.erase("hand");
     if (run.kernel)
         drop_unused_arguments(scene, *run.kernel);
+    return scene;
+}
+
+void save_scene(const RunInfo& run, const std::vector<Setting>& view, const std::string& path) {
+    Scene scene = scene_to_save(run, view);
     if (run.kernel && !run.kernel->source.on_disk) {
         const KernelSource& source = run.kernel->source;
         const std::string& text = source.files.size() == 1 ? source.files[0].text : source.text;

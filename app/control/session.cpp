@@ -2,7 +2,9 @@
 
 #include "app/control/live_run.h"
 #include "app/control/start_run.h"
+#include "sim/core/hand.h"
 #include "sim/core/text.h"
+#include "sim/core/view.h"
 #include "sim/io/files.h"
 #include "sim/io/input.h"
 #include "sim/io/kernel_files.h"
@@ -12,7 +14,6 @@
 
 #include <fmt/core.h>
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <chrono>
@@ -77,6 +78,7 @@ void Session::revert() {
     post([this] {
         RunInfo info = run_->info();
         info.scene = opened_;
+        copy_view(run_->info().scene, info.scene);
         info.edited = false;
         restart(std::move(info));
     });
@@ -106,7 +108,28 @@ void Session::set(const Setting& setting) {
     post([this, setting] { set_now(setting); }, setting.key);
 }
 
+void Session::move_hand(const Setting& setting) {
+    const auto move = [this, setting] {
+        const bool holds = !numbers_in(setting.value).empty(), held = std::exchange(holding_, holds);
+        if (holds && !held) {
+            plays_for_hand_ = !std::exchange(playing_, true);
+            run_->resume_clock();
+        } else if (held && !holds && plays_for_hand_) {
+            playing_ = false;
+        }
+        for (const Setting& release : held ? std::vector<Setting>() : letting_go(run_->engine().scene()))
+            run_->change(release);
+        if (!run_->engine().fault())
+            run_->change(setting);
+    };
+    post(move, setting.key);
+}
+
 void Session::set_now(const Setting& setting) {
+    // A new future must not inherit a hold whose end it has dropped.
+    if (!holding_ && run_->engine().scene().parameter(setting.key).effect == Effect::Live)
+        for (const Setting& release : letting_go(run_->engine().scene()))
+            run_->change(release);
     if (run_->engine().can_change(setting.key))
         return run_->change(setting);
     RunInfo info = run_->info();
@@ -182,9 +205,7 @@ void Session::compare(const Texts& variant, std::int64_t steps) {
                     apply_assignment(scene, assignment);
                 return Opening(scene);
             };
-            const StartOptions options{.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt,
-                                       .laid_out = info.laid_out.get(),
-                                       .may_guess = true};
+            const StartOptions options = start_options(info);
             const Device& device = info.device.context->device();
             return nanscope::compare(make_variant(open, {}, device, options),
                                      make_variant(open, variant, device, options), steps, {}, progress);
@@ -223,7 +244,26 @@ void Session::rebind(const std::string& argument, const std::string& text) {
 }
 
 void Session::show_buffer(const std::string& name) {
-    post([this, name] { shown_buffer_ = name; });
+    post([this, name] { extras_.buffer = name; });
+}
+
+void Session::list_particles(bool wanted) {
+    post([this, wanted] { extras_.particles = wanted; });
+}
+
+void Session::record(const FilmPlan& plan, const std::vector<Setting>& view) {
+    post([this, plan, view] {
+        playing_ = false;
+        Scene scene = run_->engine().scene();
+        for (const auto& [key, value] : view)
+            scene.set(key, value);
+        const std::shared_ptr<const Findings> findings = explanation.status().result;
+        film.start([=, context = run_->engine().context(),
+                    recording = run_->timeline().recording()](const Progress& progress) {
+            return film_replay(context, recording, scene, plan, findings ? findings->explanation.cause : std::nullopt,
+                               progress);
+        });
+    });
 }
 
 void Session::dump_buffer(const std::string& name, const std::string& path) {
@@ -236,121 +276,6 @@ void Session::dump_buffer(const std::string& name, const std::string& path) {
 void Session::continue_past_limit() {
     set({"watch.max_speed", std::string("off")});
     play();
-}
-
-std::optional<Snapshot> Session::take_snapshot() {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(snapshot_, std::nullopt);
-}
-
-std::vector<Failure> Session::take_errors() {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(errors_, {});
-}
-
-bool Session::is_busy() const {
-    const std::lock_guard lock(mutex_);
-    return commanding_ || !commands_.empty();
-}
-
-SampleHistory Session::history() const {
-    const std::lock_guard lock(mutex_);
-    return history_;
-}
-
-void Session::post(std::function<void()> action, std::string replaces) {
-    const std::lock_guard lock(mutex_);
-    if (!replaces.empty() && !commands_.empty() && commands_.back().replaces == replaces)
-        commands_.pop_back();
-    commands_.push_back({std::move(action), std::move(replaces)});
-    wake_.notify_one();
-}
-
-std::optional<Session::Command> Session::next_command(const std::stop_token& stop) {
-    const double frame_wait = unpublished_ ? 0.005 : 3600;
-    const double patience = playing_ ? std::min(run_->seconds_until_due(), frame_wait) : frame_wait;
-    std::unique_lock lock(mutex_);
-    commanding_ = false;
-    if (patience > 0)
-        wake_.wait_for(lock, stop, std::chrono::duration<double>(patience), [this] { return !commands_.empty(); });
-    if (commands_.empty())
-        return std::nullopt;
-    Command command = std::move(commands_.front());
-    commands_.pop_front();
-    commanding_ = true;
-    return command;
-}
-
-void Session::work(const std::stop_token& stop) {
-    while (!stop.stop_requested()) {
-        if (const std::optional<Command> command = next_command(stop)) {
-            attempt(command->action);
-            unpublished_ = true;
-        }
-        if (playing_ && run_->seconds_until_due() <= 0 && !attempt([this] { play_a_batch(); }))
-            playing_ = false;
-        if (run_->engine().fault())
-            playing_ = false;
-        if (run_->has_new_fault())
-            attempt([this] { start_explaining(); });
-        else if (run_->has_lost_its_fault())
-            explanation.cancel();
-        if (unpublished_ && !attempt([this] { publish(); }))
-            playing_ = unpublished_ = false;
-    }
-}
-
-bool Session::attempt(const std::function<void()>& action, bool is_kernel_edit) {
-    try {
-        action();
-        return true;
-    } catch (const std::exception& error) {
-        spdlog::error("{}", describe(error));
-        const std::lock_guard lock(mutex_);
-        const auto* compiling = dynamic_cast<const CompileError*>(&error);
-        errors_.push_back(
-            {describe(error), compiling ? compiling->diagnostics() : std::vector<Diagnostic>(), is_kernel_edit});
-        return false;
-    }
-}
-
-void Session::begin(const Opening& opening, RunInfo info) {
-    restart(std::move(info), opening.saved ? &opening : nullptr);
-    opened_ = opening.saved ? opening.saved->setup.scene : opening.scene;
-}
-
-void Session::restart(RunInfo info, const Opening* saved) {
-    // The old run is let go only once the new one stands.
-    run_ = std::make_unique<LiveRun>(std::move(info), saved);
-    explanation.cancel();
-    comparison.cancel();
-    const std::lock_guard lock(mutex_);
-    snapshot_.reset();
-}
-
-void Session::play_a_batch() {
-    unpublished_ = true;
-    const std::int64_t step = run_->engine().step();
-    run_->take_due_steps(pause_step_ >= step ? pause_step_ - step : std::numeric_limits<std::int64_t>::max());
-    if (run_->engine().step() == pause_step_) {
-        playing_ = false;
-        pause_step_ = -1;
-    }
-}
-
-void Session::publish() {
-    {
-        // While playing, frames are made no faster than they are fetched.
-        const std::lock_guard lock(mutex_);
-        if (playing_ && snapshot_ && snapshot_->playing)
-            return;
-    }
-    if (std::optional<Snapshot> snapshot = run_->snapshot(playing_, shown_buffer_)) {
-        const std::lock_guard lock(mutex_);
-        snapshot_ = std::move(snapshot);
-        history_ = run_->timeline().history();
-        unpublished_ = false;
-    }
 }
 
 } // namespace nanscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/control/film.h"
 #include "app/control/job.h"
 #include "app/control/opening.h"
 #include "app/control/snapshot.h"
@@ -54,6 +55,8 @@ public:
     void revert();
     /// Acts on the run in progress where the parameter allows, and otherwise restarts it.
     void set(const Setting& setting);
+    /// Sets a key of [hand]. A paused run plays for as long as the hand holds.
+    void move_hand(const Setting& setting);
     /// Builds the kernel's files as they are on disk, but for the edited one, and swaps them into the run.
     void reload_kernel(const std::optional<SourceFile>& edited = std::nullopt);
     /// Restarts with an argument bound as this text says, which is as in [kernel.args]; by its name, if that is empty.
@@ -61,6 +64,10 @@ public:
     /// Puts this buffer of the kernels into the snapshots.
     void show_buffer(const std::string& name);
     void dump_buffer(const std::string& name, const std::string& path);
+    /// Whether the snapshots hold all particles.
+    void list_particles(bool wanted);
+    /// Pauses, and films the run with these further keys of [view] and [record].
+    void record(const FilmPlan& plan, const std::vector<Setting>& view);
     /// Turns the speed limit off and plays.
     void continue_past_limit();
 
@@ -79,6 +86,7 @@ public:
 
     Job<Findings> explanation;
     Job<Comparison> comparison;
+    Job<FilmOutcome> film;
 
     /// The newest state, if it has not been fetched yet.
     std::optional<Snapshot> take_snapshot();
@@ -108,7 +116,9 @@ private:
     // The worker's own.
     std::unique_ptr<LiveRun> run_;
     Scene opened_;
-    std::string shown_buffer_;
+    Extras extras_;
+    bool holding_ = false;
+    bool plays_for_hand_ = false;
     bool playing_ = false;
     bool unpublished_ = true;
     std::int64_t pause_step_ = -1;

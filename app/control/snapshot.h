@@ -4,10 +4,15 @@
 #include "render/sharing.h"
 #include "sim/core/array.h"
 #include "sim/core/box.h"
+#include "sim/core/distributions.h"
 #include "sim/core/fault.h"
+#include "sim/core/frame.h"
 #include "sim/core/kernel_info.h"
 #include "sim/core/sample.h"
 #include "sim/core/scene.h"
+
+#include <string>
+#include <vector>
 
 namespace nanscope {
 
@@ -21,11 +26,18 @@ struct RunInfo {
     DrawableContext device;
     Texts warnings;
     std::optional<KernelInfo> kernel;
+    std::shared_ptr<const Setup> setup;    ///< for ids, species and ties
     std::shared_ptr<const Setup> laid_out; ///< of a saved run, whose files may be gone
     int opening = 0;                       ///< counts the scenes opened
     int start = 0;                         ///< counts the runs started
     int build = 0;                         ///< counts the edits of the kernels that took effect
     bool edited = false;                   ///< a parameter has been set since the scene was opened
+};
+
+/// What panels in sight need beyond the usual.
+struct Extras {
+    std::string buffer;
+    bool particles = false;
 };
 
 /// The run at one step, as the window shows it.
@@ -42,7 +54,11 @@ struct Snapshot {
     double history_bytes = 0;
     double history_budget = 0;
     std::shared_ptr<const Inspection> inspection;
-    std::shared_ptr<const Array> buffer; ///< the start of the one that is being shown
+    std::shared_ptr<const Array> buffer;        ///< the start of the one that is being shown
+    std::shared_ptr<const Particles> particles; ///< while they are being listed
+    std::shared_ptr<const Distribution> distribution;
+    std::vector<Setting> ramped;
+    FrameFacts facts;
     std::shared_ptr<const Buffer> frame; ///< a lease: let go of it once it is drawn
 };
 

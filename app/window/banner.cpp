@@ -8,7 +8,7 @@ namespace nanscope {
 
 Banner::Banner(const QString& name, QWidget* parent) : QFrame(parent), headline_(new QLabel), detail_(new QLabel) {
     setObjectName(name);
-    headline_->setStyleSheet("font-weight: bold; color: white");
+    headline_->setStyleSheet("font-weight: bold");
     auto* texts = new QVBoxLayout;
     texts->setSpacing(1);
     for (QLabel* label : {headline_, detail_}) {
@@ -21,7 +21,13 @@ Banner::Banner(const QString& name, QWidget* parent) : QFrame(parent), headline_
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 7, 10, 7);
     layout->addLayout(texts, 1);
+    theme::follow(this, [this] { restyle(); });
     hide();
+}
+
+void Banner::restyle() {
+    setStyleSheet(QString("#%1 { background: %2; border-left: 4px solid %3 }")
+                      .arg(objectName(), theme::wash(*color_).name(), color_->name()));
 }
 
 QPushButton* Banner::add_button(const QString& label, const QString& tooltip) {
@@ -34,8 +40,8 @@ QPushButton* Banner::add_button(const QString& label, const QString& tooltip) {
 
 void Banner::announce(const QColor& color, const QString& headline, const QString& detail) {
     constexpr int longest = 600;
-    setStyleSheet(QString("#%1 { background: %2; border-left: 4px solid %3 }")
-                      .arg(objectName(), color.darker(330).name(), color.name()));
+    color_ = &color;
+    restyle();
     headline_->setText(headline);
     detail_->setText(detail.size() > longest ? detail.left(longest) + "…" : detail);
     detail_->setVisible(!detail.isEmpty());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/window/theme.h"
+
 #include <QFrame>
 
 class QLabel;
@@ -13,10 +15,14 @@ public:
     explicit Banner(const QString& name, QWidget* parent = nullptr);
 
     QPushButton* add_button(const QString& label, const QString& tooltip = {});
+    /// The colour is one of the theme's.
     void announce(const QColor& color, const QString& headline, const QString& detail = {});
     QString text() const;
 
 private:
+    void restyle();
+
+    const QColor* color_ = &theme::accent;
     QLabel* headline_;
     QLabel* detail_;
 };

@@ -2,7 +2,6 @@
 
 #include "app/window/job_bar.h"
 #include "app/window/plot.h"
-#include "app/window/theme.h"
 #include "app/window/widgets.h"
 #include "sim/device/device.h"
 
@@ -15,8 +14,7 @@ namespace nanscope {
 
 ComparePanel::ComparePanel(Session& session, QWidget* parent)
     : QWidget(parent), job_(new JobBar("comparison", [&session] { session.comparison.cancel(); })),
-      verdict_(new QLabel), summary_(make_hint()),
-      plot_(new Plot({{tr("Mean distance between the runs"), nullptr, theme::accent}}, Plot::Scale::Logarithmic)) {
+      verdict_(new QLabel), summary_(make_hint()), plot_(new Plot) {
     auto* variant = new QComboBox;
     variant->setObjectName("variant");
     variant->setEditable(true);
@@ -63,7 +61,10 @@ void ComparePanel::show_status(const JobStatus<Comparison>& status) {
     verdict_->setText(status.result ? tr("Verdict: %1").arg(qt(name_of(found.verdict))) : "");
     summary_->setText(qt(found.summary));
     if (!status.running)
-        plot_->show_points({found.divergence}, 0, found.last_step);
+        plot_->show_chart(
+            {.scale = Chart::Scale::Logarithmic,
+             .series = {{.name = "Mean distance between the runs", .points = points_of(found.divergence)}},
+             .span = {0, static_cast<double>(found.last_step)}});
 }
 
 } // namespace nanscope

@@ -6,6 +6,7 @@
 #include "app/window/inspector_panel.h"
 #include "app/window/kernel_docks.h"
 #include "app/window/offenders_panel.h"
+#include "app/window/particles_panel.h"
 #include "app/window/viewport.h"
 #include "app/window/widgets.h"
 #include "sim/io/files.h"
@@ -26,10 +27,12 @@ void bring_up(const QWidget* panel) {
 
 DiagnosisDocks::DiagnosisDocks(QMainWindow& window, Session& session, Viewport& viewport)
     : QObject(&window), session_(session), viewport_(viewport), explanation_(new ExplainPanel(session)),
-      offenders_(new OffendersPanel), inspector_(new InspectorPanel), comparison_(new ComparePanel(session)) {
+      offenders_(new OffendersPanel), inspector_(new InspectorPanel(viewport.follow)), particles_(new ParticlesPanel),
+      comparison_(new ComparePanel(session)) {
     add_tabbed_docks(window, {{tr("Explain"), explanation_},
                               {tr("Offenders"), offenders_},
                               {tr("Inspector"), inspector_},
+                              {tr("Particles"), particles_},
                               {tr("Compare"), comparison_}});
 
     connect(offenders_, &OffendersPanel::chosen, this, [this](std::int64_t id) {
@@ -41,7 +44,8 @@ DiagnosisDocks::DiagnosisDocks(QMainWindow& window, Session& session, Viewport& 
         wants_inspector_ = index != SIZE_MAX;
         session_.select_index(index);
     });
-    connect(inspector_, &InspectorPanel::chosen, this, [this](std::optional<std::int64_t> id) { session_.select(id); });
+    connect(inspector_, &InspectorPanel::chosen, this, &DiagnosisDocks::find);
+    connect(particles_, &ParticlesPanel::chosen, this, &DiagnosisDocks::find);
     connect(explanation_, &ExplainPanel::place_chosen, this,
             [this](const Location& where, const QString& note) { kernels_->point_at(where, note); });
     connect(explanation_, &ExplainPanel::report_requested, this, &DiagnosisDocks::save_report);
@@ -50,8 +54,13 @@ DiagnosisDocks::DiagnosisDocks(QMainWindow& window, Session& session, Viewport& 
 void DiagnosisDocks::show_snapshot(const Snapshot& snapshot) {
     const std::optional<std::int64_t> id = snapshot.inspection ? std::optional(snapshot.inspection->id) : std::nullopt;
     const bool is_other = std::exchange(inspected_, id) != id;
-    if (is_other && id)
+    particles_->show_particles(snapshot.particles);
+    if (is_other && id && !lists_particles_)
         inspector_->parentWidget()->show();
+    if (id && id == sought_ && !snapshot.inspection->trail.empty()) {
+        viewport_.fly_to(snapshot.inspection->trail.back());
+        sought_.reset();
+    }
     if (id && std::exchange(wants_inspector_, false))
         bring_up(inspector_);
     if (is_other || (id && (!snapshot.playing || seconds_since(inspected_at_) > 0.1))) {
@@ -69,6 +78,10 @@ void DiagnosisDocks::show_fault(const Fault& fault) {
 }
 
 void DiagnosisDocks::poll() {
+    particles_->poll();
+    if (const bool in_sight = !particles_->visibleRegion().isEmpty();
+        std::exchange(lists_particles_, in_sight) != in_sight)
+        session_.list_particles(in_sight);
     if (const JobStatus<Findings> before = std::exchange(explaining_, session_.explanation.status());
         before != explaining_) {
         explanation_->show_status(explaining_);
@@ -94,6 +107,20 @@ void DiagnosisDocks::poll() {
     }
 }
 
+void DiagnosisDocks::find(std::optional<std::int64_t> id) {
+    sought_ = id;
+    session_.select(id);
+}
+
+void DiagnosisDocks::ask_for_id() {
+    bring_up(inspector_);
+    inspector_->ask_for_id();
+}
+
+void DiagnosisDocks::open_table() {
+    bring_up(particles_);
+}
+
 void DiagnosisDocks::open_comparison() {
     bring_up(comparison_);
 }
@@ -112,7 +139,7 @@ void DiagnosisDocks::go_to_cause() {
 
 void DiagnosisDocks::save_report() {
     const std::shared_ptr<const Findings> findings = explaining_.result;
-    const QImage picture = viewport_.screenshot();
+    const QImage picture = viewport_.capture(viewport_.picture(), 2 * viewport_.size());
     const std::string path =
         ask_where_to_save(explanation_, tr("Save a report"), "nanscope-report.html", tr("Web pages (*.html)"));
     try {

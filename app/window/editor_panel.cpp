@@ -5,10 +5,10 @@
 #include "app/window/widgets.h"
 #include "sim/io/files.h"
 
+#include <QApplication>
 #include <QFileInfo>
 #include <QHBoxLayout>
 #include <QPushButton>
-#include <QShortcut>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QTimer>
@@ -48,7 +48,7 @@ EditorPanel::EditorPanel(QWidget* parent)
     layout->addLayout(footer);
 
     connect(save_, &QPushButton::clicked, this, &EditorPanel::save);
-    connect(new QShortcut(QKeySequence::Save, this), &QShortcut::activated, this, &EditorPanel::save);
+    theme::follow(this, [this] { status_->setStyleSheet({}); });
     // Polled, as change notices miss network folders and editors that save by renaming.
     auto* timer = new QTimer(this);
     connect(timer, &QTimer::timeout, this, &EditorPanel::follow_disk);
@@ -166,6 +166,10 @@ bool EditorPanel::point_at(const Location& where, const QString& note) {
 
 void EditorPanel::clear_flags() {
     std::ranges::for_each(editors(), &SourceEditor::clear_flags);
+}
+
+bool EditorPanel::is_in_use() const {
+    return isAncestorOf(QApplication::focusWidget()) || std::ranges::any_of(editors(), &SourceEditor::has_edits);
 }
 
 bool EditorPanel::may_discard() {

@@ -29,6 +29,9 @@ public:
 
     /// True if nothing is unsaved, or the user agrees to lose it.
     bool may_discard();
+    /// It has the focus or unsaved edits, so that Ctrl+S is meant for it.
+    bool is_in_use() const;
+    void save();
     QSize sizeHint() const override { return {520, 400}; }
 
 signals:
@@ -38,7 +41,7 @@ signals:
 private:
     SourceEditor* editor_of(const std::string& name) const;
     std::vector<SourceEditor*> editors() const;
-    void save();
+
     void follow_disk();
     void report(const QColor& color, const QString& text);
 

@@ -71,7 +71,7 @@ ExplainPanel::ExplainPanel(Session& session, QWidget* parent)
     text_->document()->setDocumentMargin(10);
     remedy_->setObjectName("remedy");
     remedy_->setToolTip(tr("This was run, and held"));
-    remedy_->setStyleSheet("font-weight: bold; color: " + theme::calm.name());
+    theme::tint(remedy_, theme::calm, "font-weight: bold");
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(explain_);
     buttons->addWidget(remedy_);
@@ -92,6 +92,7 @@ ExplainPanel::ExplainPanel(Session& session, QWidget* parent)
         emit place_chosen(seen.site.where, qt(values_text(seen)));
     });
     show_status({});
+    theme::follow(this, [this] { write_findings(); });
 }
 
 void ExplainPanel::show_status(const JobStatus<Findings>& status) {
@@ -103,10 +104,13 @@ void ExplainPanel::show_status(const JobStatus<Findings>& status) {
     remedy_->setVisible(cause && cause->remedy);
     if (cause && cause->remedy)
         remedy_->setText(qt(cause->remedy->label));
-    if (std::exchange(shown_, status.result) != status.result) {
-        linked_.clear();
-        text_->setHtml(shown_ ? findings_html(shown_->explanation, linked_) : "");
-    }
+    if (std::exchange(shown_, status.result) != status.result)
+        write_findings();
+}
+
+void ExplainPanel::write_findings() {
+    linked_.clear();
+    text_->setHtml(shown_ ? findings_html(shown_->explanation, linked_) : "");
 }
 
 } // namespace nanscope

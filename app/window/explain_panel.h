@@ -26,6 +26,8 @@ signals:
     void report_requested();
 
 private:
+    void write_findings();
+
     JobBar* job_;
     QTextBrowser* text_;
     QPushButton* explain_;

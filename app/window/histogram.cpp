@@ -13,11 +13,13 @@
 namespace nanscope {
 
 Histogram::Histogram(QWidget* parent)
-    : QWidget(parent), caption_(make_hint()), plot_(make_styled_plot()),
+    : QWidget(parent), caption_(make_hint()), plot_(make_themed_plot()),
       bars_(new QCPBars(plot_->xAxis, plot_->yAxis)) {
     caption_->setObjectName("histogram");
-    bars_->setPen(QPen(theme::base));
-    bars_->setBrush(theme::accent);
+    theme::follow(this, [this] {
+        bars_->setPen(QPen(theme::base));
+        bars_->setBrush(theme::accent);
+    });
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(caption_);

@@ -1,7 +1,6 @@
 #include "app/window/inspector_panel.h"
 
 #include "app/window/plot.h"
-#include "app/window/theme.h"
 #include "app/window/widgets.h"
 #include "sim/core/explanation.h"
 #include "sim/core/text.h"
@@ -9,11 +8,13 @@
 #include "sim/models/stored_types.h"
 
 #include <QAbstractItemView>
+#include <QAction>
 #include <QHBoxLayout>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QStandardItemModel>
 #include <QTabWidget>
+#include <QToolButton>
 #include <QVBoxLayout>
 #include <fmt/core.h>
 #include <fmt/format.h>
@@ -78,18 +79,19 @@ QList<QStringList> field_rows(const Inspection& inspection) {
 
 } // namespace
 
-InspectorPanel::InspectorPanel(QWidget* parent)
+InspectorPanel::InspectorPanel(QAction* follow, QWidget* parent)
     : QWidget(parent), id_(new QLineEdit), fields_(text_table("fields", {tr("Field"), tr("Value"), tr("Bits")}, this)),
-      neighbours_(text_table("neighbours", {tr("Id"), tr("Distance"), tr("Force from it")}, this)),
-      speed_(new Plot({{tr("Speed"), nullptr, theme::accent}}, Plot::Scale::Logarithmic)),
-      energy_(new Plot({{tr("Kinetic"), nullptr, theme::warning}, {tr("potential"), nullptr, theme::accent}},
-                       Plot::Scale::Linear)) {
+      neighbours_(text_table("neighbours", {tr("Id"), tr("Distance"), tr("Force from it")}, this)), speed_(new Plot),
+      energy_(new Plot) {
     id_->setObjectName("particle entry");
     id_->setPlaceholderText(tr("Click one, or type its id"));
     neighbours_->setToolTip(tr("Found while the run is paused. Double-click one to inspect it."));
     auto* header = new QHBoxLayout;
     header->addWidget(new QLabel(tr("Particle")));
     header->addWidget(id_);
+    auto* follow_button = new QToolButton;
+    follow_button->setDefaultAction(follow);
+    header->addWidget(follow_button);
     auto* past = new QWidget;
     auto* plots = new QVBoxLayout(past);
     plots->addWidget(speed_);
@@ -123,16 +125,22 @@ void InspectorPanel::show_inspection(const Inspection* inspection) {
                             force ? qt(lanes_text({force->x, force->y, force->z})) : ""};
     fill(*neighbours_, rows);
 
-    std::vector<PlotPoint> speeds, kinetic, potential;
+    Series speed{.name = "Speed"}, kinetic{.name = "Kinetic", .tone = Tone::Warning}, potential{.name = "potential"};
     for (const TrailPoint& point : shown.trail) {
-        speeds.push_back({point.step, glm::length(point.velocity)});
-        kinetic.push_back({point.step, point.mass * glm::dot(point.velocity, point.velocity) / 2});
-        potential.push_back({point.step, point.potential_energy});
+        const auto step = static_cast<double>(point.step);
+        speed.points.emplace_back(step, glm::length(point.velocity));
+        kinetic.points.emplace_back(step, point.mass * glm::dot(point.velocity, point.velocity) / 2);
+        potential.points.emplace_back(step, point.potential_energy);
     }
-    const std::int64_t from = speeds.empty() ? 0 : speeds.front().step;
-    const std::int64_t to = speeds.empty() ? 0 : speeds.back().step;
-    speed_->show_points({speeds}, from, to);
-    energy_->show_points({kinetic, potential}, from, to);
+    const Chart::Span span =
+        shown.trail.empty() ? Chart::Span() : Chart::Span{speed.points.front().x(), speed.points.back().x()};
+    speed_->show_chart({.scale = Chart::Scale::Logarithmic, .series = {speed}, .span = span});
+    energy_->show_chart({.series = {kinetic, potential}, .span = span});
+}
+
+void InspectorPanel::ask_for_id() {
+    id_->setFocus();
+    id_->selectAll();
 }
 
 } // namespace nanscope

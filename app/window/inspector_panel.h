@@ -2,6 +2,7 @@
 
 #include "app/control/inspection.h"
 
+#include <QAction>
 #include <QWidget>
 
 class QLineEdit;
@@ -16,9 +17,11 @@ class InspectorPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit InspectorPanel(QWidget* parent = nullptr);
+    explicit InspectorPanel(QAction* follow, QWidget* parent = nullptr);
 
     void show_inspection(const Inspection* inspection);
+    void ask_for_id();
+    QSize sizeHint() const override { return {400, 400}; }
 
 signals:
     void chosen(std::optional<std::int64_t> id);

@@ -1,13 +1,15 @@
 #include "app/window/main_window.h"
 
-#include "app/control/save_scene.h"
 #include "app/window/banner.h"
-#include "app/window/device_check_dialog.h"
+#include "app/window/change_history.h"
 #include "app/window/diagnosis_docks.h"
 #include "app/window/editor_panel.h"
+#include "app/window/exports.h"
+#include "app/window/file_commands.h"
 #include "app/window/kernel_docks.h"
 #include "app/window/parameter_panel.h"
 #include "app/window/plots_panel.h"
+#include "app/window/preferences.h"
 #include "app/window/run_toolbar.h"
 #include "app/window/share_group.h"
 #include "app/window/status_bar.h"
@@ -16,17 +18,14 @@
 #include "app/window/viewport.h"
 #include "app/window/widgets.h"
 #include "sim/core/text.h"
-#include "sim/io/files.h"
 
 #include <QAction>
-#include <QApplication>
+#include <QActionGroup>
 #include <QCloseEvent>
+#include <QComboBox>
 #include <QDockWidget>
 #include <QDragEnterEvent>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
 #include <QScreen>
@@ -34,29 +33,35 @@
 #include <QTimer>
 #include <QVBoxLayout>
 
-#include <filesystem>
-
 namespace nanscope {
 
 MainWindow::MainWindow(ShareGroup& share_group, Session& session)
     : share_group_(share_group), session_(session), toolbar_(new RunToolbar), viewport_(new Viewport),
-      fault_banner_(new Banner("fault")), notice_(new Banner("notice")), parameters_(new ParameterPanel),
-      plots_(new PlotsPanel), timeline_(new TimelineBar), status_(new StatusBar) {
+      fault_banner_(new Banner("fault")), notice_(new Banner("notice")),
+      parameters_(new ParameterPanel(ParameterPanel::Part::Physics)),
+      view_(new ParameterPanel(ParameterPanel::Part::View)), changes_(new ChangeHistory(session, this)),
+      exports_(new Exports(parts(), *notice_)), plots_(new PlotsPanel), timeline_(new TimelineBar),
+      status_(new StatusBar) {
     addToolBar(toolbar_);
     setStatusBar(status_);
     build_centre();
 
-    add_dock(*this, tr("Parameters"), parameters_, Qt::LeftDockWidgetArea);
-    add_dock(*this, tr("Plots"), plots_, Qt::BottomDockWidgetArea);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    diagnosis_ = new DiagnosisDocks(*this, session, *viewport_);
-    kernel_docks_ = new KernelDocks(*this, session, [this] { save_scene_as(); });
-    diagnosis_->link_to(*kernel_docks_);
-    setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
+    build_docks();
+    files_ = new FileCommands(parts(), *changes_, kernel_docks_->editor());
     setAcceptDrops(true);
-    build_menus();
+    build_file_menu();
+    build_edit_menu();
+    build_run_menu();
+    build_view_menu();
+    build_help_menu();
     connect_controls();
+
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.94));
+    usual_docks_ = saveState();
+    restoreGeometry(preferences().value("window/geometry").toByteArray());
+    restoreState(preferences().value("window/docks").toByteArray());
+    // It belonged to a fault of the last run.
+    findChild<QDockWidget*>(tr("Explain"))->hide();
     viewport_->setFocus();
 
     auto* timer = new QTimer(this);
@@ -66,6 +71,28 @@ MainWindow::MainWindow(ShareGroup& share_group, Session& session)
     poll();
 }
 
+WindowParts MainWindow::parts() {
+    return {*this,
+            session_,
+            *viewport_,
+            shown_,
+            [this](const std::function<void()>& action) { return attempt(action); },
+            [this](const QString& text) { status_->showMessage(text, 4000); }};
+}
+
+void MainWindow::build_docks() {
+    QDockWidget* parameters = add_dock(*this, tr("Parameters"), parameters_, Qt::LeftDockWidgetArea);
+    tabifyDockWidget(parameters, add_dock(*this, tr("View"), view_, Qt::LeftDockWidgetArea));
+    parameters->raise();
+    add_dock(*this, tr("Plots"), plots_, Qt::BottomDockWidgetArea);
+    setCorner(Qt::BottomLeftCorner, Qt::BottomDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    diagnosis_ = new DiagnosisDocks(*this, session_, *viewport_);
+    kernel_docks_ = new KernelDocks(*this, session_, [this] { files_->save_scene_as(); });
+    diagnosis_->link_to(*kernel_docks_);
+    setTabPosition(Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea, QTabWidget::North);
+}
+
 void MainWindow::build_centre() {
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
@@ -73,6 +100,7 @@ void MainWindow::build_centre() {
     layout->setSpacing(0);
     layout->addWidget(notice_);
     layout->addWidget(fault_banner_);
+    layout->addWidget(exports_);
     layout->addWidget(viewport_, 1);
     layout->addWidget(timeline_);
     setCentralWidget(centre);
@@ -81,59 +109,11 @@ void MainWindow::build_centre() {
     continue_button_ = fault_banner_->add_button(tr("Continue"), tr("Turn the speed limit off and play on"));
     revert_button_ = fault_banner_->add_button(tr("Revert"), tr("Back to step 0, with the scene's own parameters"));
     connect(continue_button_, &QPushButton::clicked, this, [this] { session_.continue_past_limit(); });
-    connect(revert_button_, &QPushButton::clicked, this, [this] { session_.revert(); });
+    connect(revert_button_, &QPushButton::clicked, this, [this] { findChild<QAction*>("revert")->trigger(); });
+    connect(fault_banner_->add_button(tr("Video…"), tr("Record the moments before the fault")), &QPushButton::clicked,
+            exports_, &Exports::record_fault);
     connect(fault_banner_->add_button(tr("Reset"), toolbar_->reset->toolTip()), &QPushButton::clicked, toolbar_->reset,
             &QAction::trigger);
-}
-
-void MainWindow::build_menus() {
-    QMenu* file = menuBar()->addMenu(tr("&File"));
-    file->addActions({toolbar_->open, toolbar_->screenshot});
-    file->addAction(tr("Save the scene &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &MainWindow::save_scene_as)
-        ->setObjectName("save scene");
-    const auto add_run_saver = [&](const QString& title, const char* name, void (Session::*save)(const std::string&)) {
-        QAction* action = file->addAction(title + "…", this, [=, this] {
-            save_as(QString(title).remove('&'), QString("%1.nsrun").arg(name), tr("Saved runs (*.nsrun)"),
-                    [&](const std::string& path) { (session_.*save)(path); });
-        });
-        action->setObjectName(QString("save %1").arg(name));
-        return action;
-    };
-    add_run_saver(tr("Save the &run"), "run", &Session::save_run);
-    save_reproducer_ = add_run_saver(tr("Save a re&producer"), "reproducer", &Session::save_reproducer);
-    file->addSeparator();
-    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-
-    QMenu* run = menuBar()->addMenu(tr("&Run"));
-    run->addActions({toolbar_->play, toolbar_->back, toolbar_->step, toolbar_->reset});
-    run->addAction(tr("Re&vert to the scene's parameters"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, this,
-                   [this] { session_.revert(); });
-
-    run->addSeparator();
-    run->addAction(tr("&Explain"), Qt::CTRL | Qt::Key_E, this, [this] { session_.explain(); });
-    run->addAction(tr("&Compare…"), diagnosis_, &DiagnosisDocks::open_comparison);
-
-    QMenu* view = menuBar()->addMenu(tr("&View"));
-    view->addAction(tr("Reset the &camera"), Qt::Key_Home, viewport_, &Viewport::reset_camera);
-    view->addSeparator();
-    for (const QDockWidget* dock : findChildren<QDockWidget*>())
-        view->addAction(dock->toggleViewAction());
-
-    QMenu* help = menuBar()->addMenu(tr("&Help"));
-    help->addAction(tr("Using the &mouse"), this, [this] {
-        notice_->announce(
-            theme::accent, tr("Using the mouse"),
-            tr("Drag to orbit. Drag with the right button or Shift to pan. Scroll to zoom. Click a particle "
-               "to inspect it, or an offender to fly to it."));
-    });
-    help->addAction(tr("&Check this device…"), this, [this] { show_device_checks(this, shown_.run->device); })
-        ->setObjectName("check device");
-    help->addAction(tr("&About Nanscope"), this, [this] {
-        QMessageBox::about(this, tr("About Nanscope"),
-                           tr("Nanscope %1\n\nParticle simulations that stop at the first bad step.\n"
-                              "Free software under the GNU General Public License, version 3.")
-                               .arg(QApplication::applicationVersion()));
-    });
 }
 
 void MainWindow::connect_controls() {
@@ -143,57 +123,38 @@ void MainWindow::connect_controls() {
     connect(timeline_, &TimelineBar::step_chosen, this, [this](std::int64_t step) { session_.seek(step); });
     connect(timeline_, &TimelineBar::cause_chosen, diagnosis_, &DiagnosisDocks::go_to_cause);
     connect(toolbar_->reset, &QAction::triggered, this, [this] { session_.reset(); });
-    connect(toolbar_->open, &QAction::triggered, this, [this] {
-        const QString path = QFileDialog::getOpenFileName(
-            this, tr("Open"), {},
-            tr("Scenes, kernels, runs and particles (*.toml *.cl *.nsrun *.xyz *.extxyz);;All files (*)"));
-        if (!path.isEmpty())
-            open(path);
+    connect(toolbar_->gallery, &QAction::triggered, files_, &FileCommands::choose_scene);
+    connect(toolbar_->open, &QAction::triggered, files_, &FileCommands::choose_file);
+    connect(toolbar_->figure, &QAction::triggered, exports_, &Exports::make_figure);
+    connect(toolbar_->record, &QAction::triggered, exports_, &Exports::record);
+    connect(toolbar_, &RunToolbar::pace_chosen, this, [this](const Value& pace) { session_.set({"view.pace", pace}); });
+    connect(toolbar_->tools, &QActionGroup::triggered, this, [this](QAction* tool) {
+        viewport_->use_tool(static_cast<Viewport::Tool>(toolbar_->tools->actions().indexOf(tool)));
     });
-    connect(toolbar_->screenshot, &QAction::triggered, this, [this] {
-        // The picture is of the moment that the user asked for, though the run goes on behind the dialog.
-        attempt([&] {
-            const QImage image = viewport_->screenshot();
-            save_as(tr("Save a screenshot"), QString("nanscope-step-%1.png").arg(shown_.sample.step),
-                    tr("PNG pictures (*.png)"),
-                    [&](const std::string& path) { write_file(path, png_bytes(image).toStdString()); });
-        });
-    });
-    connect(toolbar_, &RunToolbar::scene_chosen, this, &MainWindow::open);
-    connect(toolbar_, &RunToolbar::device_chosen, this, [this](int index) {
+    connect(viewport_, &Viewport::hand_moved, this, [this](const Setting& setting) { session_.move_hand(setting); });
+    connect(plots_, &PlotsPanel::step_chosen, this, [this](std::int64_t step) { session_.seek(step); });
+    connect(plots_, &PlotsPanel::chosen, this, [this](const Setting& setting) { session_.set(setting); });
+    connect(plots_, &PlotsPanel::export_requested, exports_, &Exports::save_charts);
+    connect(status_->devices, &QComboBox::activated, this, [this](int index) {
         if (index != shown_.run->device.context->device().index)
             attempt([&] { session_.use_device(share_group_.open(all_devices().at(static_cast<std::size_t>(index)))); });
     });
-    connect(parameters_, &ParameterPanel::chosen, this, [this](const Setting& setting) {
-        notice_->hide();
-        session_.set(setting);
-    });
-
+    for (const ParameterPanel* panel : {parameters_, view_})
+        connect(panel, &ParameterPanel::chosen, this, &MainWindow::choose);
     connect(viewport_, &Viewport::failed, this, &MainWindow::show_error, Qt::QueuedConnection);
 }
 
-void MainWindow::open(const QString& input) {
-    if (kernel_docks_->editor().may_discard())
-        session_.open(input.toStdString());
-    controls_stale_ = true;
-}
-
-void MainWindow::save_as(const QString& title, const QString& suggestion, const QString& filter,
-                         const std::function<void(const std::string&)>& write) {
-    if (const std::string path = ask_where_to_save(this, title, suggestion, filter); !path.empty())
-        attempt([&] {
-            write(path);
-            status_->showMessage(tr("Saved %1").arg(qt(path)), 4000);
-        });
-}
-
-void MainWindow::save_scene_as() {
-    save_as(tr("Save the scene"), qt(std::filesystem::path(shown_.run->scene.name).replace_extension(".toml").string()),
-            tr("Scenes (*.toml)"), [this](const std::string& path) { save_scene(*shown_.run, path); });
+void MainWindow::choose(const Setting& setting) {
+    notice_->hide();
+    changes_->choose(setting, shown_.run->scene);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(kernel_docks_->editor().may_discard());
+    event->setAccepted(files_->may_close() && exports_->may_stop());
+    if (!event->isAccepted())
+        return;
+    preferences().setValue("window/geometry", saveGeometry());
+    preferences().setValue("window/docks", saveState());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -202,14 +163,16 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    open(event->mimeData()->urls().value(0).toLocalFile());
+    files_->open(event->mimeData()->urls().value(0).toLocalFile());
 }
 
-void MainWindow::attempt(const std::function<void()>& action) {
+bool MainWindow::attempt(const std::function<void()>& action) {
     try {
         action();
+        return true;
     } catch (const std::exception& error) {
-        show_error(QString::fromStdString(describe(error)));
+        show_error(qt(describe(error)));
+        return false;
     }
 }
 
@@ -218,6 +181,7 @@ void MainWindow::poll() {
     if (std::optional<Snapshot> snapshot = session_.take_snapshot())
         show_snapshot(std::move(*snapshot));
     for (const Failure& failure : session_.take_errors()) {
+        was_refused_ = true;
         if (failure.of_kernel_edit)
             kernel_docks_->editor().show_failure(failure);
         if (!failure.of_kernel_edit || kernel_docks_->editor().visibleRegion().isEmpty())
@@ -232,9 +196,14 @@ void MainWindow::poll() {
         if (std::exchange(controls_stale_, false)) {
             toolbar_->show_run(*shown_.run);
             parameters_->show_run(*shown_.run);
+            view_->show_run(*shown_.run);
             kernel_docks_->show_run(*shown_.run);
         }
+        parameters_->show_values(shown_.ramped);
+        if (std::exchange(was_refused_, false))
+            changes_->drop_if_refused(shown_.run->scene);
     }
+    exports_->poll();
     diagnosis_->poll();
     timeline_->show_state(shown_, diagnosis_->cause_step(), !busy);
     status_->show_state(shown_, viewport_->frames_drawn(), seconds_since(last_idle_) > 0.3);
@@ -244,7 +213,8 @@ void MainWindow::show_snapshot(Snapshot snapshot) {
     viewport_->show_snapshot(snapshot);
     kernel_docks_->show_snapshot(snapshot);
     diagnosis_->show_snapshot(snapshot);
-    save_reproducer_->setEnabled(snapshot.fault_step.has_value());
+    for (QAction* action : fault_actions_)
+        action->setEnabled(snapshot.fault_step.has_value());
     snapshot.frame.reset();
     const Snapshot before = std::exchange(shown_, std::move(snapshot));
     if (shown_.run != before.run)
@@ -257,15 +227,18 @@ void MainWindow::show_snapshot(Snapshot snapshot) {
     revert_button_->setVisible(shown_.run->edited);
     toolbar_->show_state(shown_.playing, shown_.fault.has_value());
     if (!shown_.playing || seconds_since(last_plotted_) > 0.1) {
-        plots_->show_history(session_.history(),
-                             shown_.playing && shown_.sample.step == shown_.last_step ? INT64_MAX : shown_.sample.step,
-                             shown_.fault_step);
+        plots_->show_state(session_.history(), shown_);
         last_plotted_ = Clock::now();
     }
 }
 
 void MainWindow::show_run(const RunInfo& run, const RunInfo* before) {
     controls_stale_ = true;
+    if (!before || before->opening != run.opening) {
+        changes_->clear();
+        if (!run.scene.built_in)
+            FileCommands::remember(run.scene.name);
+    }
     if (before && before->start == run.start && before->build == run.build && before->warnings == run.warnings)
         return;
     const std::string title = run.scene.text("title");

@@ -2,6 +2,7 @@
 
 #include "app/control/rate_meter.h"
 #include "app/control/session.h"
+#include "app/window/window_parts.h"
 
 #include <QMainWindow>
 
@@ -10,6 +11,9 @@ class QPushButton;
 namespace nanscope {
 
 class Banner;
+class ChangeHistory;
+class Exports;
+class FileCommands;
 class KernelDocks;
 class DiagnosisDocks;
 class TimelineBar;
@@ -36,13 +40,17 @@ protected:
 
 private:
     void build_centre();
-    void build_menus();
+    void build_docks();
     void connect_controls();
+    void choose(const Setting& setting);
+    WindowParts parts();
 
-    void open(const QString& input);
-    void save_as(const QString& title, const QString& suggestion, const QString& filter,
-                 const std::function<void(const std::string&)>& write);
-    void save_scene_as();
+    // In main_menus.cpp.
+    void build_file_menu();
+    void build_edit_menu();
+    void build_run_menu();
+    void build_view_menu();
+    void build_help_menu();
 
     void poll();
     void show_snapshot(Snapshot snapshot);
@@ -50,7 +58,7 @@ private:
     void show_fault(const std::optional<Fault>& fault);
     void show_error(const QString& message);
     /// Runs an action of the GUI thread, showing its failure as the session's are shown.
-    void attempt(const std::function<void()>& action);
+    bool attempt(const std::function<void()>& action);
 
     ShareGroup& share_group_;
     Session& session_;
@@ -58,6 +66,7 @@ private:
     Clock::time_point last_idle_ = Clock::now();
     Clock::time_point last_plotted_;
     bool controls_stale_ = false;
+    bool was_refused_ = false;
 
     RunToolbar* toolbar_;
     Viewport* viewport_;
@@ -66,10 +75,15 @@ private:
     QPushButton* continue_button_ = nullptr;
     QPushButton* revert_button_ = nullptr;
     ParameterPanel* parameters_;
+    ParameterPanel* view_;
+    ChangeHistory* changes_;
+    Exports* exports_;
+    FileCommands* files_ = nullptr;
     PlotsPanel* plots_;
     TimelineBar* timeline_;
     DiagnosisDocks* diagnosis_ = nullptr;
-    QAction* save_reproducer_ = nullptr;
+    QList<QAction*> fault_actions_;
+    QByteArray usual_docks_;
     KernelDocks* kernel_docks_ = nullptr;
     StatusBar* status_;
 };

@@ -1,40 +1,36 @@
 #pragma once
 
 #include "app/control/snapshot.h"
+#include "app/window/offers.h"
 
 #include <QScrollArea>
 
-#include <functional>
-
-class QFormLayout;
+#include <map>
 
 namespace nanscope {
 
-/// A control for every labelled parameter of the run, made from the declarations.
+/// A control for every labelled parameter that matters to the run, made from the declarations.
 class ParameterPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit ParameterPanel(QWidget* parent = nullptr);
+    enum class Part { Physics, View };
+    explicit ParameterPanel(Part part, QWidget* parent = nullptr);
 
     void show_run(const RunInfo& run);
-    QSize sizeHint() const override { return {330, 400}; }
+    void show_values(const std::vector<Setting>& settings);
+    QSize sizeHint() const override { return {335, 400}; }
 
 signals:
     void chosen(const nanscope::Setting& setting);
 
 private:
-    struct Control {
-        std::string key;
-        std::function<void(const Value&)> show;
-    };
+    void rebuild(const RunInfo& run, const std::vector<Offer>& offers);
 
-    void rebuild(const RunInfo& run);
-    void add_free_scalar(QFormLayout& form, const Scene& scene, const FreeScalar& scalar);
-    void add_control(QFormLayout& form, const Parameter& parameter, const std::string& key, const QString& label);
-
-    std::vector<Control> controls_;
-    Texts free_scalars_;
+    Part part_;
+    std::map<std::string, std::function<void(const Value&)>> controls_; ///< each shows a value
+    std::map<std::string, SliderRange> ranges_;                         ///< as they were first offered
+    Texts keys_;
     int opening_ = -1;
 };
 

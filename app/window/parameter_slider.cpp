@@ -21,7 +21,7 @@ QString text_of(const Value& value) {
         return QString::fromStdString(*word);
     if (const auto* integer = std::get_if<std::int64_t>(&value))
         return QString::number(*integer);
-    return QString::number(std::get<double>(value), 'g', QLocale::FloatingPointShortest);
+    return QString::number(std::get<double>(value), 'g', 7);
 }
 
 /// Scrolling through the panel must not change the physics on the way.
@@ -35,9 +35,9 @@ protected:
 
 } // namespace
 
-ParameterSlider::ParameterSlider(const std::string& key, const Parameter& parameter, SliderRange range,
-                                 bool whole_numbers, QWidget* parent)
-    : QWidget(parent), range_(range), whole_numbers_(whole_numbers),
+ParameterSlider::ParameterSlider(const std::string& key, const Parameter& parameter, std::optional<SliderRange> range,
+                                 QWidget* parent)
+    : QWidget(parent), range_(range.value_or(SliderRange())), whole_numbers_(parameter.kind == Kind::Integer),
       applies_while_dragged_(parameter.effect != Effect::Restart), slider_(new WheelProofSlider(Qt::Horizontal)),
       entry_(new QLineEdit) {
     slider_->setObjectName(QString::fromStdString(key + " slider"));
@@ -53,7 +53,11 @@ ParameterSlider::ParameterSlider(const std::string& key, const Parameter& parame
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(slider_);
-    layout->addWidget(entry_);
+    layout->addWidget(entry_, 0, range ? Qt::Alignment() : Qt::AlignLeft);
+    if (!range)
+        slider_->hide();
+    for (QWidget* part : std::initializer_list<QWidget*>{slider_, entry_})
+        part->setAccessibleName(QString::fromStdString(parameter.label));
 
     connect(slider_, &QSlider::valueChanged, this, &ParameterSlider::slider_moved);
     connect(slider_, &QSlider::sliderReleased, this, [this] {

@@ -4,17 +4,20 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QLineEdit;
 class QSlider;
 
 namespace nanscope {
 
-/// A slider with typed entry for one number. Its two parts are named "KEY slider" and "KEY entry".
+/// A slider with typed entry for one number. Its two parts are named "KEY slider" and "KEY entry". Without a range
+/// there is only the entry.
 class ParameterSlider : public QWidget {
     Q_OBJECT
 
 public:
-    ParameterSlider(const std::string& key, const Parameter& parameter, SliderRange range, bool whole_numbers,
+    ParameterSlider(const std::string& key, const Parameter& parameter, std::optional<SliderRange> range,
                     QWidget* parent = nullptr);
 
     /// Shows the run's value, unless the user is in the middle of choosing another.

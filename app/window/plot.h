@@ -1,57 +1,52 @@
 #pragma once
 
-#include "sim/core/sample_history.h"
+#include "app/control/chart.h"
 
-#include <QColor>
+#include <QShowEvent>
 #include <QWidget>
 
-#include <optional>
-
-class QCPGraph;
-class QCPItemStraightLine;
 class QCustomPlot;
+class QHBoxLayout;
 class QLabel;
 
 namespace nanscope {
 
-/// An empty plot in the window's style.
-QCustomPlot* make_styled_plot();
+/// An empty plot that follows the theme.
+QCustomPlot* make_themed_plot();
 
-/// Some fields of a run's samples against the step. A NaN or Inf is marked by a cross at the top.
+/// A chart under a line of its values. The wheel zooms along x, a drag pans, and a double click shows all again.
 class Plot : public QWidget {
+    Q_OBJECT
+
 public:
-    enum class Scale { Linear, Logarithmic, Count };
+    explicit Plot(QWidget* parent = nullptr);
 
-    struct Curve {
-        QString name;
-        double Sample::*field;
-        QColor color;
-        bool dashed = false; ///< a limit: where it is infinite there is nothing to mark
-    };
+    void show_chart(Chart chart);
+    /// As it is zoomed.
+    Chart chart() const;
+    void set_zoom(std::optional<Chart::Span> span);
+    /// Puts a control at the end of the line of values.
+    void add_control(QWidget* control);
 
-    Plot(std::vector<Curve> curves, Scale scale, QWidget* parent = nullptr);
+signals:
+    void zoomed(std::optional<nanscope::Chart::Span> span);
+    void clicked(double x);
 
-    void show_history(const SampleHistory& history, std::int64_t from_step, std::optional<std::int64_t> fault_step);
-
-    /// Draws these points for the curves, in their order, in place of a history's.
-    void show_points(const std::vector<std::vector<PlotPoint>>& all, std::int64_t from_step, std::int64_t to_step,
-                     std::optional<std::int64_t> fault_step = {});
-    /// Marks the step that the run stands at, where that is not its last; the legend then gives the values there.
-    void set_cursor(std::optional<std::int64_t> step) { cursor_ = step; }
-    /// The step that is marked as the fault.
-    std::optional<std::int64_t> marked_step() const;
+protected:
+    void showEvent(QShowEvent*) override { redraw(); }
 
 private:
-    void fit_values(double lowest, double highest);
+    void redraw();
+    void connect_mouse();
+    void zoom_to(double from, double to);
 
-    std::vector<Curve> curves_;
-    Scale scale_;
+    Chart chart_;
+    std::optional<Chart::Span> zoom_;
     QLabel* legend_;
+    QHBoxLayout* header_;
     QCustomPlot* plot_;
-    QCPGraph* non_finite_;
-    QCPItemStraightLine* fault_line_;
-    QCPItemStraightLine* cursor_line_;
-    std::optional<std::int64_t> cursor_;
+    double mouse_x_ = 0;
+    bool is_panning_ = false;
 };
 
 } // namespace nanscope

@@ -1,29 +1,39 @@
 #pragma once
 
+#include "app/control/snapshot.h"
 #include "app/window/plot.h"
+#include "sim/core/sample_history.h"
 
 class QComboBox;
 
 namespace nanscope {
 
-/// The live plots, side by side.
+/// The live plots, side by side. They zoom together, and a click goes to that step.
 class PlotsPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit PlotsPanel(QWidget* parent = nullptr);
 
-    void show_history(SampleHistory history, std::int64_t current_step, std::optional<std::int64_t> fault_step);
+    void show_state(SampleHistory history, const Snapshot& snapshot);
     const std::vector<Plot*>& plots() const { return plots_; }
-    QSize sizeHint() const override { return {800, 175}; }
+    std::vector<Chart> charts() const;
+    QSize sizeHint() const override { return {800, 150}; }
+
+signals:
+    void chosen(const nanscope::Setting& setting);
+    void step_chosen(std::int64_t step);
+    void export_requested(const std::vector<nanscope::Chart>& charts);
 
 private:
+    void connect_plot(Plot* plot);
     void redraw();
 
     std::vector<Plot*> plots_;
     QComboBox* span_;
+    QComboBox* third_;
     SampleHistory history_;
-    std::optional<std::int64_t> fault_step_;
+    Snapshot shown_;
 };
 
 } // namespace nanscope

@@ -2,13 +2,14 @@
 
 #include "app/control/snapshot.h"
 
+#include <QActionGroup>
 #include <QToolBar>
-
-class QComboBox;
 
 namespace nanscope {
 
-/// The scene and device choosers, and the actions that drive a run. The window connects them.
+class ParameterSlider;
+
+/// The actions that drive a run, its speed, the mouse's tools and the ways out. The window connects them.
 class RunToolbar : public QToolBar {
     Q_OBJECT
 
@@ -18,20 +19,16 @@ public:
     void show_run(const RunInfo& run);
     void show_state(bool playing, bool faulted);
 
-    QAction* open;
-    QAction* play;
-    QAction* back;
-    QAction* step;
-    QAction* reset;
-    QAction* screenshot;
+    QAction *gallery, *open, *play, *back, *step, *reset, *figure, *record;
+    QActionGroup* tools; ///< in the order of Viewport::Tool
 
 signals:
-    void scene_chosen(const QString& input);
-    void device_chosen(int index);
+    void pace_chosen(const nanscope::Value& pace);
 
 private:
-    QComboBox* scenes_;
-    QComboBox* devices_;
+    void show_play_or_pause();
+
+    ParameterSlider* pace_;
     bool shows_pause_ = false;
 };
 

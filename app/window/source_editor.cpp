@@ -1,5 +1,6 @@
 #include "app/window/source_editor.h"
 
+#include "app/control/chart.h"
 #include "app/window/theme.h"
 #include "app/window/widgets.h"
 
@@ -9,10 +10,17 @@
 #include <Qsci/qscistyle.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace nanscope {
 
 namespace {
+
+QsciStyle note_style() {
+    constexpr int beyond_the_lexers = 200;
+    return {beyond_the_lexers, "note", theme::is_light ? theme::danger : theme::danger.lighter(125),
+            theme::wash(theme::danger), code_font()};
+}
 
 class OpenClLexer : public QsciLexerCPP {
 public:
@@ -30,7 +38,7 @@ public:
         paint(theme::accent, {Keyword});
         paint(theme::calm, {KeywordSet2});
         paint(theme::warning, {Number, DoubleQuotedString, SingleQuotedString});
-        paint(QColor(200, 150, 240), {PreProcessor});
+        paint(tone_color(Tone::Violet, theme::is_light), {PreProcessor});
     }
 
     const char* keywords(int set) const override {
@@ -58,17 +66,12 @@ SourceEditor::SourceEditor(const SourceFile& file, QWidget* parent) : QsciScinti
     setAcceptDrops(false); // files are for the window to open
     viewport()->setAcceptDrops(false);
     setFrameShape(QFrame::NoFrame);
-    setLexer(new OpenClLexer(this, code_font()));
-    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
-    setMarginsFont(code_font());
+    theme::follow(this, [this] { restyle(); });
+
     setMarginLineNumbers(0, true);
     setMarginWidth(0, "0000");
     setMarginWidth(1, 6);
     setMarginMarkerMask(1, 0);
-    setMarginsBackgroundColor(theme::base);
-    setMarginsForegroundColor(theme::faint_text.darker(130));
-    setCaretForegroundColor(theme::text);
-    setSelectionBackgroundColor(theme::accent.darker(250));
     setWrapMode(WrapWord);
     setWrapIndentMode(WrapIndentIndented);
     setAutoIndent(true);
@@ -76,10 +79,24 @@ SourceEditor::SourceEditor(const SourceFile& file, QWidget* parent) : QsciScinti
     setIndentationsUseTabs(file.text.find("\n\t") != std::string::npos);
     setEolMode(file.text.find("\r\n") == std::string::npos ? EolUnix : EolWindows);
     setAnnotationDisplay(AnnotationIndented);
-    markerDefine(Background, 0);
-    setMarkerBackgroundColor(theme::danger.darker(380), 0);
+
     load(file.text);
     SendScintilla(SCI_EMPTYUNDOBUFFER);
+}
+
+void SourceEditor::restyle() {
+    const std::unique_ptr<QsciLexer> old(lexer());
+    setLexer(new OpenClLexer(this, code_font()));
+    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
+    setMarginsFont(code_font());
+    setMarginsBackgroundColor(theme::base);
+    setMarginsForegroundColor(theme::faint_text);
+    setCaretForegroundColor(theme::text);
+    setSelectionBackgroundColor(theme::wash(theme::accent));
+    setSelectionForegroundColor(theme::text);
+    markerDefine(Background, 0);
+    setMarkerBackgroundColor(theme::wash(theme::danger), 0);
+    note_style().apply(this);
 }
 
 SourceFile SourceEditor::file() const {
@@ -98,14 +115,14 @@ void SourceEditor::load(const std::string& bytes) {
 }
 
 void SourceEditor::flag_line(int line, const QString& note) {
-    static const QsciStyle style(-1, "note", theme::danger.lighter(125), theme::danger.darker(380), code_font());
+
     const int row = std::clamp(line, 1, lines()) - 1;
     const QString earlier = annotation(row);
     markerAdd(row, 0);
     // Annotations do not wrap by themselves.
     static const QRegularExpression long_stretch("(.{1,48})(\\s+|$)");
     const QString wrapped = QString(note).replace(long_stretch, "\\1\n").trimmed();
-    annotate(row, earlier.isEmpty() ? wrapped : earlier + '\n' + wrapped, style);
+    annotate(row, earlier.isEmpty() ? wrapped : earlier + '\n' + wrapped, note_style());
     SendScintilla(SCI_SCROLLRANGE, static_cast<unsigned long>(positionFromLineIndex(std::min(row + 4, lines() - 1), 0)),
                   static_cast<long>(positionFromLineIndex(row, 0)));
 }

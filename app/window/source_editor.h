@@ -24,6 +24,8 @@ public:
     void clear_flags();
 
 private:
+    void restyle();
+
     std::string name_;
     std::string base_;
 };

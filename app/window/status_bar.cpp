@@ -2,6 +2,8 @@
 
 #include "sim/core/text.h"
 
+#include <QAbstractItemView>
+#include <QComboBox>
 #include <QLabel>
 
 #include <cmath>
@@ -17,10 +19,17 @@ QString figure(double number) {
 } // namespace
 
 StatusBar::StatusBar(QWidget* parent)
-    : QStatusBar(parent), device_(add_field("device", "")), sharing_(add_field("sharing", "")),
+    : QStatusBar(parent), devices(new QComboBox), sharing_(add_field("sharing", "")),
       step_(add_field("step", "Paused at step 0,000,000")), step_rate_(add_field("step rate", "000,000 steps/s")),
       frame_rate_(add_field("frame rate", "000 frames/s")) {
     setSizeGripEnabled(false);
+    devices->setObjectName("devices");
+    devices->setAccessibleName(tr("Device"));
+    devices->setToolTip(tr("Choosing another device restarts the run"));
+    devices->setMaximumSize(300, fontMetrics().height() + 5);
+    for (const Device& device : all_devices())
+        devices->addItem(QString::fromStdString(device.name));
+    insertWidget(0, devices);
 }
 
 QLabel* StatusBar::add_field(const QString& name, const QString& widest) {
@@ -42,7 +51,8 @@ QLabel* StatusBar::add_field(const QString& name, const QString& widest) {
 void StatusBar::show_state(const Snapshot& snapshot, std::int64_t frames_drawn, bool busy) {
     frames_.count(static_cast<double>(frames_drawn - std::exchange(frames_counted_, frames_drawn)));
     const DrawableContext& device = snapshot.run->device;
-    device_->setText(QString::fromStdString(device.context->device().name));
+    if (!busy && !devices->view()->isVisible())
+        devices->setCurrentIndex(device.context->device().index);
     sharing_->setText(
         (device.shared ? tr("CL/GL sharing: %1") : tr("Host copy: %1")).arg(QString::fromStdString(device.reason)));
     const QString step = QString::fromStdString(with_commas(snapshot.sample.step));

@@ -5,6 +5,7 @@
 
 #include <QStatusBar>
 
+class QComboBox;
 class QLabel;
 
 namespace nanscope {
@@ -16,10 +17,11 @@ public:
 
     void show_state(const Snapshot& snapshot, std::int64_t frames_drawn, bool busy);
 
+    QComboBox* devices;
+
 private:
     QLabel* add_field(const QString& name, const QString& widest);
 
-    QLabel* device_;
     QLabel* sharing_;
     QLabel* step_;
     QLabel* step_rate_;

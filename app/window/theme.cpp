@@ -1,9 +1,16 @@
 #include "app/window/theme.h"
 
+#include "app/control/chart.h"
+
 #include <QApplication>
 #include <QPainter>
 #include <QPalette>
+#include <QPointer>
 #include <QTransform>
+#include <QWidget>
+
+#include <cmath>
+#include <vector>
 
 namespace nanscope::theme {
 namespace {
@@ -38,6 +45,27 @@ void paint_glyph(QPainter& painter, Glyph glyph) {
         painter.drawArc(QRectF(4.5, 4.5, 15, 15), 150 * 16, -300 * 16);
         painter.drawPolyline(QPolygonF({{4.5, 3.5}, {4.8, 8.8}, {10, 8.5}}));
         break;
+    case Glyph::Gallery:
+        painter.drawRects(QList<QRectF>{{4, 4, 6, 6}, {14, 4, 6, 6}, {4, 14, 6, 6}, {14, 14, 6, 6}});
+        break;
+    case Glyph::Record:
+        painter.drawRoundedRect(QRectF(3, 7, 12, 10), 2, 2);
+        painter.drawPolygon(QPolygonF({{15, 12}, {21, 8}, {21, 16}}));
+        break;
+    case Glyph::Look:
+        painter.drawEllipse(QPointF(12, 12), 9.5, 5.5);
+        painter.drawEllipse(QPointF(12, 12), 1.5, 1.5);
+        break;
+    case Glyph::Drag:
+        painter.drawEllipse(QPointF(7.5, 16.5), 3.5, 3.5);
+        painter.drawLine(QPointF(10.5, 13.5), QPointF(20, 4));
+        painter.drawPolyline(QPolygonF({{14, 4}, {20, 4}, {20, 10}}));
+        break;
+    case Glyph::Push:
+        painter.drawEllipse(QPointF(12, 12), 2, 2);
+        for (const int start : {-45, 135})
+            painter.drawArc(QRectF(3.5, 3.5, 17, 17), start * 16, 90 * 16);
+        break;
     case Glyph::Camera:
         painter.drawPolygon(QPolygonF({{3, 8}, {7.5, 8}, {9, 5}, {15, 5}, {16.5, 8}, {21, 8}, {21, 19}, {3, 19}}));
         painter.drawEllipse(QPointF(12, 13), 3, 3);
@@ -47,7 +75,7 @@ void paint_glyph(QPainter& painter, Glyph glyph) {
 
 void paint_logo(QPainter& painter) {
     painter.setPen(Qt::NoPen);
-    painter.setBrush(base);
+    painter.setBrush(QColor(20, 23, 30));
     painter.drawRoundedRect(QRectF(0, 0, 24, 24), 5, 5);
     painter.setBrush(accent);
     for (const QPointF& centre : {QPointF(5, 19), QPointF(11, 20), QPointF(4.5, 12.5)})
@@ -59,23 +87,62 @@ void paint_logo(QPainter& painter) {
     painter.drawEllipse(QPointF(15, 9), 6, 6);
 }
 
+std::vector<std::pair<QPointer<QObject>, std::function<void()>>> followers;
+
 } // namespace
 
-void apply() {
+void apply(bool light) {
+    is_light = light;
+    window = light ? QColor(240, 242, 246) : QColor(30, 34, 43);
+    base = light ? QColor(255, 255, 255) : QColor(20, 23, 30);
+    line = light ? QColor(200, 206, 216) : QColor(58, 65, 80);
+    text = light ? QColor(29, 35, 48) : QColor(220, 226, 236);
+    for (const auto& [color, tone] : {std::pair(&faint_text, Tone::Faint),
+                                      {&accent, Tone::Accent},
+                                      {&warning, Tone::Warning},
+                                      {&danger, Tone::Danger},
+                                      {&calm, Tone::Calm}})
+        *color = tone_color(tone, light);
     QApplication::setStyle("Fusion");
-    QPalette palette(QColor(46, 52, 65), window);
+    QPalette palette(light ? QColor(246, 247, 250) : QColor(46, 52, 65), window);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, faint_text.darker(140));
+        palette.setColor(QPalette::Disabled, role, light ? faint_text.lighter(160) : faint_text.darker(140));
     }
     palette.setColor(QPalette::Base, base);
     palette.setColor(QPalette::AlternateBase, window);
     palette.setColor(QPalette::ToolTipBase, base);
     palette.setColor(QPalette::PlaceholderText, faint_text);
-    palette.setColor(QPalette::Highlight, accent.darker(135));
+    palette.setColor(QPalette::Highlight, light ? accent : accent.darker(135));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     QApplication::setPalette(palette);
     QApplication::setWindowIcon(painted(paint_logo));
+    // A style sheet holds on to the palette that it was set under.
+    for (QWidget* widget : QApplication::allWidgets())
+        if (!widget->styleSheet().isEmpty())
+            widget->setStyleSheet(widget->styleSheet());
+    for (const auto& [owner, restyle] : std::vector(followers))
+        if (owner)
+            restyle();
+}
+
+void follow(QObject* owner, const std::function<void()>& restyle) {
+    std::erase_if(followers, [](const auto& follower) { return follower.first.isNull(); });
+    followers.emplace_back(owner, restyle);
+    restyle();
+}
+
+void tint(QWidget* widget, const QColor& themed, const QString& more_style) {
+    follow(widget, [widget, color = &themed, more_style] {
+        widget->setStyleSheet("color: " + color->name() + "; " + more_style);
+    });
+}
+
+QColor wash(const QColor& color) {
+    const auto mixed = [&](float (QColor::*channel)() const) {
+        return std::lerp((base.*channel)(), (color.*channel)(), is_light ? 0.13F : 0.22F);
+    };
+    return QColor::fromRgbF(mixed(&QColor::redF), mixed(&QColor::greenF), mixed(&QColor::blueF));
 }
 
 QIcon icon(Glyph glyph) {

@@ -1,26 +1,29 @@
 #pragma once
 
-#include "render/camera.h"
-
 #include <QColor>
 #include <QIcon>
 
+#include <functional>
+
+class QObject;
+class QWidget;
+
 namespace nanscope::theme {
 
-inline constexpr QColor window(30, 34, 43);
-inline constexpr QColor base(20, 23, 30);
-inline constexpr QColor line(58, 65, 80);
-inline constexpr QColor text(220, 226, 236);
-inline constexpr QColor faint_text(146, 156, 174);
-inline constexpr QColor accent(74, 168, 240);
-inline constexpr QColor warning(245, 190, 80);
-inline constexpr QColor danger(255, 92, 102);
-inline constexpr QColor calm(112, 214, 170);
+// These change with the theme: read them when painting, or within follow().
+inline QColor window, base, line, text, faint_text, accent, warning, danger, calm;
+inline bool is_light = false;
 
 /// Sets the application's style, palette and icon.
-void apply();
+void apply(bool light);
+/// Calls `restyle` now, and after each change of theme for as long as `owner` lives.
+void follow(QObject* owner, const std::function<void()>& restyle);
+/// Keeps a widget's text in one of the colours above.
+void tint(QWidget* widget, const QColor& themed, const QString& more_style = {});
+/// A faint shade of a colour, to put behind text.
+QColor wash(const QColor& color);
 
-enum class Glyph { Open, Play, Pause, Back, Step, Reset, Camera };
+enum class Glyph { Open, Play, Pause, Back, Step, Reset, Camera, Gallery, Record, Look, Drag, Push };
 QIcon icon(Glyph glyph);
 
 } // namespace nanscope::theme

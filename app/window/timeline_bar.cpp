@@ -39,7 +39,7 @@ protected:
         bar({margin, middle - 2, x_of(value()) - margin, 4}, theme::accent.darker(135));
         for (const auto& [tick, color] : marks)
             bar({x_of(tick) - 1.5, 1, 3, height() - 2.0}, color);
-        painter.setBrush(hasFocus() ? Qt::white : theme::text);
+        painter.setBrush(hasFocus() ? theme::accent : theme::text);
         painter.drawEllipse(QPointF(x_of(value()), middle), 5.5, 5.5);
     }
 
@@ -73,9 +73,9 @@ TimelineBar::TimelineBar(QWidget* parent)
     entry_->setFixedWidth(fontMetrics().horizontalAdvance("0,000,000") + 12);
     end_->setWordWrap(false);
     cause_->setObjectName("cause");
-    cause_->setStyleSheet("color: " + theme::warning.name());
+    theme::tint(cause_, theme::warning);
     fault_->setObjectName("to fault");
-    fault_->setStyleSheet("color: " + theme::danger.name());
+    theme::tint(fault_, theme::danger);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 3, 8, 3);
     layout->addWidget(slider_, 1);

@@ -1,13 +1,16 @@
 #include "app/window/viewport.h"
 
+#include "app/control/annotations.h"
+#include "app/control/figure.h"
 #include "app/control/overlay.h"
 #include "render/particle_stream.h"
-#include "render/picking.h"
 #include "sim/core/frame.h"
 #include "sim/diagnose/compare.h"
 
-#include <QMouseEvent>
+#include <QAction>
+#include <QLabel>
 #include <QPainter>
+#include <QTimer>
 
 #include <algorithm>
 #include <cmath>
@@ -15,16 +18,41 @@
 
 namespace nanscope {
 
-Viewport::Viewport(QWidget* parent) : QOpenGLWidget(parent) {
+Viewport::Viewport(QWidget* parent)
+    : QOpenGLWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)), hover_label_(new QLabel(this)),
+      hover_timer_(new QTimer(this)) {
+    setAccessibleName(tr("The particles"));
+    setMouseTracking(true);
+    follow->setObjectName("follow");
+    follow->setIconText(tr("Follow"));
+    follow->setToolTip(tr("Keep the camera on the inspected particle (T)"));
+    follow->setCheckable(true);
+    follow->setShortcut(Qt::Key_T);
+    connect(follow, &QAction::toggled, this, [this] {
+        keep_following();
+        update();
+    });
+    hover_label_->setObjectName("hover");
+    hover_label_->setTextFormat(Qt::PlainText);
+    hover_label_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    hover_label_->setAutoFillBackground(true);
+    hover_label_->setMargin(4);
+    hover_label_->hide();
+    // Picking waits for the drawing to end, so it is done only now and then.
+    hover_timer_->setInterval(120);
+    connect(hover_timer_, &QTimer::timeout, this, [this] { hover(last_mouse_); });
     setMinimumSize(240, 160);
-    setFocusPolicy(Qt::ClickFocus);
+    setFocusPolicy(Qt::StrongFocus);
 
     flight_.setDuration(450);
     flight_.setStartValue(0.0);
     flight_.setEndValue(1.0);
     flight_.setEasingCurve(QEasingCurve::InOutCubic);
     connect(&flight_, &QVariantAnimation::valueChanged, this, [this](const QVariant& fraction) {
-        picture_.view.camera = flight_start_.towards(flight_end_, fraction.toDouble());
+        Camera& camera = picture_.view.camera;
+        flight_start_.roll = camera.roll;
+        flight_start_.orthographic = camera.orthographic;
+        camera = flight_start_.towards(flight_end_, fraction.toDouble());
         update();
     });
     connect(&flight_, &QVariantAnimation::finished, this, qOverload<>(&QWidget::update));
@@ -44,42 +72,56 @@ void Viewport::show_snapshot(const Snapshot& snapshot) {
     run_ = snapshot.run;
     if (new_scene || (new_start && picture_.selected_id))
         reset_camera();
-    if (picture_.view.coloring.by == Coloring::By::Divergence)
-        picture_.view.coloring = {};
     if (new_start) {
-        picture_.view.coloring = {};
+        picture_.range = {};
         picture_.selected_id.reset();
         broken_ = false;
     }
-    picture_.update(run.scene, run.box, run.count, snapshot.sample, snapshot.fault);
+    std::optional<Scene> ramped;
+    for (const auto& [key, value] : snapshot.ramped)
+        (ramped ? *ramped : ramped.emplace(run.scene)).set(key, value);
+    picture_.update(run.setup, ramped ? *ramped : run.scene, snapshot.sample, snapshot.fault, snapshot.facts);
     picture_.trail = snapshot.inspection ? snapshot.inspection->trail : Trail();
     pending_frame_ = snapshot.frame;
     playing_ = snapshot.playing;
+    keep_following();
     update();
+}
+
+void Viewport::keep_following() {
+    if (!follow->isChecked() || picture_.trail.empty())
+        return;
+    if (const Vec3 target = in_view_units(picture_.trail.back().position, picture_.view.box); glm::length(target) < 1e6)
+        (flight_.state() == QAbstractAnimation::Running ? flight_end_ : picture_.view.camera).target = target;
 }
 
 void Viewport::show_divergence(const Comparison& comparison) {
     if (comparison.separations.size() != run_->count || run_->count == 0)
         return;
-    const double top = std::ranges::max(comparison.separations);
+    constexpr double decades = 4;
+    const double top = std::log10(std::clamp(std::ranges::max(comparison.separations), 1e-300, 1e300));
     std::vector<FrameParticle> frame;
     for (std::uint32_t i = 0; i < run_->count; ++i) {
         const glm::vec3 at = in_view_units(comparison.end.positions[i], run_->box);
-        const double height = std::fmax(0, Coloring::decades + std::log10(comparison.separations[i] / top));
+        const double height = std::fmax(top - decades, std::log10(comparison.separations[i]));
         frame.push_back({at.x, at.y, at.z, static_cast<float>(comparison.end.radii[i] / run_->box.longest_edge()),
-                         static_cast<float>(height), i});
+                         static_cast<float>(height)});
     }
     auto buffer = std::make_shared<Buffer>(*run_->device.context, "a frame", frame.size() * sizeof(FrameParticle));
     Queue(run_->device.context).write(*buffer, frame);
     pending_frame_ = std::move(buffer);
-    picture_ = {.view = {run_->box, picture_.view.camera, {Coloring::By::Divergence, Coloring::decades, top}},
-                .count = run_->count};
+    picture_.view.coloring = {
+        .title = "Distance between the runs", .lowest = top - decades, .highest = top, .logarithmic = true};
+    picture_.view.highlights_offenders = picture_.step_label = false;
+    picture_.view.trails.clear();
+    picture_.trail.clear();
+    picture_.fault.reset();
     update();
 }
 
 void Viewport::reset_camera() {
     flight_.stop();
-    picture_.aim(run_->scene);
+    picture_.aim(run_->scene, run_->box);
     update();
 }
 
@@ -100,6 +142,17 @@ void Viewport::fly_to(std::int64_t id) {
             fly(view.camera.close_to(in_view_units(offender.shown_at, view.box),
                                      offender.radius / view.box.longest_edge(), view.box, aspect()));
         }
+}
+
+void Viewport::fly_to(const TrailPoint& particle) {
+    const View& view = picture_.view;
+    if (const Vec3 centre = in_view_units(particle.position, view.box); std::isfinite(glm::length(centre)))
+        fly(view.camera.close_to(centre, particle.radius / view.box.longest_edge(), view.box, aspect()));
+}
+
+void Viewport::look_from(double yaw, double pitch) {
+    follow->setChecked(false);
+    fly(Camera::facing(yaw, pitch));
 }
 
 void Viewport::load_pending_frame() {
@@ -123,15 +176,24 @@ void Viewport::paintGL() {
         load_pending_frame();
         const QSize pixels = size() * devicePixelRatio();
         const bool still = !playing_ && !dragging_ && flight_.state() != QAbstractAnimation::Running;
-        renderer_->draw(*particles_, picture_.view, defaultFramebufferObject(), pixels.width(), pixels.height(), still);
+        const Background background = picture_.view.background;
+        picture_.view.background = background == Background::Transparent ? Background::White : background;
+        renderer_->draw(*particles_, picture_.view, defaultFramebufferObject(), pixels.width(), pixels.height(),
+                        still || (!Renderer::is_software() && picture_.count <= 250'000));
+        picture_.view.background = background;
     } catch (const std::exception& error) {
         broken_ = true;
         emit failed(QString::fromStdString(describe(error)));
         return;
     }
-    // Painted in software, as Qt's OpenGL painter draws jagged curves without multisampling.
-    const QRect area =
-        picture_.view.highlights_offenders || !picture_.trail.empty() ? rect() : QRect(0, height() - 80, 220, 80);
+    if (picture_.view.highlights_offenders || !picture_.trail.empty())
+        return paint_over(rect());
+    paint_over({0, 0, 320, top_annotations});
+    paint_over({0, height() - bottom_annotations, width(), bottom_annotations});
+}
+
+/// In software, as Qt's OpenGL painter draws jagged curves without multisampling.
+void Viewport::paint_over(const QRect& area) {
     QImage overlay(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
     overlay.setDevicePixelRatio(devicePixelRatio());
     overlay.fill(Qt::transparent);
@@ -143,67 +205,19 @@ void Viewport::paintGL() {
     QPainter(this).drawImage(area.topLeft(), overlay);
 }
 
-QImage Viewport::screenshot() {
+QImage Viewport::capture(const Picture& picture, QSize size) {
+    Picture plain = picture;
+    plain.view.hovered.reset();
     makeCurrent();
     load_pending_frame();
-    QImage image = capture_picture(*renderer_, *particles_, picture_, size() * 2);
+    QImage image = capture_picture(*renderer_, *particles_, plain, size);
     doneCurrent();
+    update(); // which also gives the renderer's canvas its usual size again
     return image;
 }
 
 std::uint64_t Viewport::host_traffic() const {
     return particles_ ? particles_->host_traffic() : 0;
-}
-
-void Viewport::mousePressEvent(QMouseEvent* event) {
-    last_mouse_ = event->position();
-}
-
-void Viewport::mouseMoveEvent(QMouseEvent* event) {
-    const QPointF moved = event->position() - last_mouse_;
-    if (!dragging_ && moved.manhattanLength() < 4)
-        return;
-    dragging_ = true;
-    last_mouse_ = event->position();
-    flight_.stop();
-    Camera& camera = picture_.view.camera;
-    if (event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier))
-        camera.orbit(-0.35 * moved.x(), 0.35 * moved.y());
-    else
-        camera.pan(moved.x() / height(), -moved.y() / height(), picture_.view.box, aspect());
-    update();
-}
-
-void Viewport::mouseReleaseEvent(QMouseEvent* event) {
-    update();
-    if (std::exchange(dragging_, false) || event->button() != Qt::LeftButton || !particles_)
-        return;
-    std::optional<std::int64_t> nearest;
-    double least = HUGE_VAL;
-    for (const Offender& offender : picture_.fault ? picture_.fault->offenders : std::vector<Offender>()) {
-        const Marker marker = marker_of(offender, picture_.view, size());
-        const double distance = QLineF(marker.centre, event->position()).length();
-        if (distance < std::min(least, marker.radius + 2)) {
-            least = distance;
-            nearest = offender.id;
-        }
-    }
-    if (nearest) {
-        emit offender_clicked(*nearest);
-        return;
-    }
-    makeCurrent();
-    const glm::vec2 point(2 * event->position().x() / width() - 1, 1 - 2 * event->position().y() / height());
-    const std::optional<std::size_t> index =
-        pick(*particles_, picture_.view, point, aspect(), 6.0F / static_cast<float>(height()));
-    doneCurrent();
-    emit particle_clicked(index.value_or(SIZE_MAX));
-}
-
-void Viewport::wheelEvent(QWheelEvent* event) {
-    flight_.stop();
-    picture_.view.camera.magnify(std::pow(1.15, event->angleDelta().y() / 120.0));
-    update();
 }
 
 } // namespace nanscope

@@ -66,6 +66,16 @@ QLabel* make_hint(const QString& text) {
     return hint;
 }
 
+QLabel* make_heading(const QString& text) {
+    QLabel* label = make_hint(text.toUpper());
+    QFont font = label->font();
+    font.setPixelSize(11);
+    font.setBold(true);
+    label->setFont(font);
+    label->setContentsMargins(0, 5, 0, 0);
+    return label;
+}
+
 bool confirm(QWidget* parent, const QString& question, const QString& go_ahead) {
     QMessageBox box(QMessageBox::Warning, "Nanscope", question, QMessageBox::Cancel, parent);
     box.setTextFormat(Qt::PlainText);
@@ -79,6 +89,11 @@ std::string ask_where_to_save(QWidget* parent, const QString& title, const QStri
     QFileDialog dialog(parent, title, suggestion, filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, [&dialog](const QString& chosen) {
+        const QString suffix = chosen.section("*.", -1).chopped(1);
+        dialog.setDefaultSuffix(suffix);
+        dialog.selectFile(QFileInfo(dialog.selectedFiles().value(0)).completeBaseName() + '.' + suffix);
+    });
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first().toStdString() : "";
 }
 

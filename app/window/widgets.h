@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/control/qt_text.h"
+
 #include <QAbstractItemModel>
 #include <QBoxLayout>
 #include <QLabel>
@@ -23,6 +25,8 @@ std::vector<QDockWidget*> add_tabbed_docks(QMainWindow& window,
 /// A table in the window's style, with whole rows to select.
 QTableView* make_table(const QString& name, QAbstractItemModel* model);
 
+/// A small faint heading in capitals.
+QLabel* make_heading(const QString& text);
 QFont code_font();
 
 /// Faint wrapped plain text.
@@ -33,9 +37,5 @@ bool confirm(QWidget* parent, const QString& question, const QString& go_ahead);
 
 /// Empty when the user cancels.
 std::string ask_where_to_save(QWidget* parent, const QString& title, const QString& suggestion, const QString& filter);
-
-inline QString qt(std::string_view text) {
-    return QString::fromUtf8(text.data(), std::ssize(text));
-}
 
 } // namespace nanscope

@@ -1,7 +1,5 @@
-#version 330 core
-in float opacity;
-out vec4 pixel;
+in vec4 color;
 
 void main() {
-    pixel = vec4(0.62, 0.70, 0.82, opacity);
+    pixel = color;
 }

@@ -1,10 +1,8 @@
-#version 330 core
-layout(location = 0) in vec4 point; // w is the opacity
-
-uniform mat4 view_projection;
-out float opacity;
+layout(location = 0) in vec3 point;
+layout(location = 1) in vec4 ink;
+out vec4 color;
 
 void main() {
-    opacity = point.w;
-    gl_Position = view_projection * vec4(point.xyz, 1.0);
+    color = vec4(ink.rgb * ink.a, ink.a);
+    gl_Position = projection * view * vec4(point, 1.0);
 }

@@ -44,10 +44,4 @@ inline const ColorField& color_field(std::string_view name) {
     return *std::ranges::find(color_fields, name, &ColorField::name);
 }
 
-/// The lowest and the highest finite value in a frame; the wrong way round if there is none.
-struct ValueRange {
-    double lowest = 1;
-    double highest = 0;
-};
-
 } // namespace nanscope

@@ -179,6 +179,11 @@ std::size_t place_at_spacing(Particles& particles, const Box& box, const Placeme
                                              : Vec3(1 / std::numbers::sqrt2));
     Cell points(glm::clamp(glm::floor((placement.hi - placement.lo - spacing) / pitch + 1e-6) + 1.0, 0.0, 1e6));
     Vec3 first = placement.lo + spacing / 2;
+    // Across a periodic face the lattice simply goes on, a staggered one after an even number of planes.
+    for (int axis = 0; axis < 3; ++axis)
+        if (const double edge = box.size()[axis], repeat = staggered ? 2 : 1;
+            box.is(axis, Boundary::Periodic) && placement.hi[axis] - placement.lo[axis] > edge * (1 - 1e-9))
+            points[axis] = std::llround(repeat * std::min(std::floor(edge / (repeat * pitch[axis]) + 1e-6), 5e5));
     if (box.flat) {
         points.z = 1;
         first.z = 0;

@@ -44,6 +44,8 @@ std::vector<Section> general_sections();
 Section particles_section();
 Section ramp_section();
 Section view_section();
+Section record_section();
+Section hand_section();
 /// The keys for a user's own kernels.
 Section kernel_section();
 

@@ -1,11 +1,9 @@
 #include "sim/engine/engine.h"
 
+#include "sim/core/text.h"
 #include "sim/engine/admission.h"
-#include "sim/engine/distribution_meter.h"
-#include "sim/engine/frame_writer.h"
+#include "sim/engine/engine_parts.h"
 #include "sim/engine/user_link.h"
-#include "sim/engine/user_stepper.h"
-#include "sim/engine/verlet_stepper.h"
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
@@ -29,7 +27,14 @@ void check_masses(const Setup& setup) {
                          setup.scene.origin(setup.scene.group_count() == 1 ? "particles.0.mass" : "particles"));
 }
 
-void check_scene(const Scene& scene, const Matter& matter) {
+void check_scene(const Scene& scene, const Matter& matter, const std::vector<std::int64_t>& ids) {
+    if (const Hand hand = Hand::of(scene); hand.pull && !index_of_id(ids, hand.pull->id))
+        throw InputError(fmt::format("hand.pull names the id {}, which no particle has", hand.pull->id),
+                         scene.origin("hand.pull"));
+    if (const std::string species = scene.text("view.trail_species");
+        !species.empty() && std::ranges::count(matter.species, species) == 0)
+        throw InputError(fmt::format("view.trail_species is {}, which no particle is", in_quotes(species)),
+                         scene.origin("view.trail_species"));
     check_models(scene, matter);
     for (const auto& [setting, where] : Ramps(scene).extremes()) {
         Scene reached = scene;
@@ -38,39 +43,12 @@ void check_scene(const Scene& scene, const Matter& matter) {
     }
 }
 
-/// A kernel's declared types rule: doubles are watched as doubles.
-Precision state_precision(const Scene& scene, const UserKernels* kernels) {
-    return kernels && kernels->plan().holds_double_state() ? Precision::Double : scene.precision();
-}
-
 } // namespace
-
-struct Engine::OnDevice {
-    OnDevice(std::shared_ptr<Context> context, Setup& setup, const Matter& matter)
-        : queue(std::move(context)),
-          unlinked(setup.kernel ? std::make_unique<UserKernels>(queue, setup, UserKernels::facts_of(setup)) : nullptr),
-          state(queue, setup, state_precision(setup.scene, unlinked.get())), watch(state) {
-        if (unlinked)
-            link = std::make_unique<UserLink>(state, watch, std::move(unlinked), uses_builtin_integrator(setup.scene));
-        if (uses_builtin_integrator(setup.scene))
-            stepper = std::make_unique<VerletStepper>(state, watch, link, setup, matter);
-        else
-            stepper = std::make_unique<UserStepper>(watch, link);
-    }
-
-    Queue queue;
-    std::unique_ptr<UserKernels> unlinked; ///< only until the state exists, whose precision they decide
-    State state;
-    Watch watch;
-    std::unique_ptr<UserLink> link;
-    std::unique_ptr<Stepper> stepper;
-    std::optional<FrameWriter> frames; ///< built when first needed
-};
 
 Engine::Engine(std::shared_ptr<Context> context, Setup setup)
     : context_(std::move(context)), setup_(std::move(setup)), matter_(Matter::of(setup_)) {
     check_masses(setup_);
-    check_scene(scene(), matter_);
+    check_scene(scene(), matter_, ids());
     on_device_ = std::make_unique<OnDevice>(context_, setup_, matter_);
     ramps_ = Ramps(scene());
     for (const auto& [setting, where] : ramps_.extremes())
@@ -89,6 +67,7 @@ Engine::Engine(std::shared_ptr<Context> context, Setup setup)
     measure_current_step();
     if (stop && non_finite_parameter(scene()).empty())
         stop_for(*stop, 0);
+    take_up_trails();
 }
 
 Engine::~Engine() = default;
@@ -144,6 +123,25 @@ void Engine::take_up_scene() {
     motion_ = BoxMotion(now, box());
     fault_.reset();
     on_device_->state.update_world(now, motion_.gravity(), speed_limit_);
+    take_up_hand(Hand::of(now));
+}
+
+void Engine::take_up_hand(const Hand& hand) {
+    hand_acts_ = hand.acts();
+    if (!hand_acts_)
+        return;
+    if (!on_device_->hand)
+        on_device_->hand.emplace(state());
+    // Slow enough for the models to resolve, and for the eye to follow.
+    const double stride = std::min(resolved_distance(ramped_scene(), matter_) / 50, box().longest_edge() / 300);
+    on_device_->hand->aim(hand, hand.pull ? index_of_id(ids(), hand.pull->id).value() : 0,
+                          std::min(stride / clock_.dt, speed_limit_ / 2));
+}
+
+void Engine::apply_hand() {
+    on_device_->hand.value().queue();
+    if (on_device_->link)
+        on_device_->link->queue_edited_state();
 }
 
 void Engine::measure_current_step() {
@@ -224,10 +222,13 @@ void Engine::stop_for(const KernelStop& stop, std::int64_t step) {
 std::vector<Sample> Engine::advance(std::int64_t steps) {
     std::vector<Sample> samples;
     while (std::ssize(samples) < steps && !fault_) {
-        const auto most = std::min<std::int64_t>(
-            {steps - std::ssize(samples), on_device_->watch.capacity(), ramps_.steps_until_stair(clock_, step())});
+        const auto most =
+            std::min<std::int64_t>({hand_acts_ ? 1 : steps - std::ssize(samples), on_device_->watch.capacity(),
+                                    ramps_.steps_until_stair(clock_, step())});
         const std::vector<Setting> before = ramps_.settings_at(clock_, step());
         take_in(on_device_->stepper->run(clock_, sample_, static_cast<cl_uint>(most)), step() + 1, samples);
+        if (!fault_ && hand_acts_)
+            apply_hand();
         if (!fault_ && ramps_.settings_at(clock_, step()) != before) {
             measure_current_step();
             samples.back() = sample_;
@@ -252,10 +253,10 @@ void Engine::change(const Setting& setting) {
         throw InputError(fmt::format("{} cannot change during a run", setting.key));
     Scene changed = scene();
     make_change(changed, setting);
-    check_scene(changed, matter_);
+    check_scene(changed, matter_, ids());
     if (scene().parameter(setting.key).effect == Effect::ViewOnly) {
         setup_.scene = std::move(changed);
-        return;
+        return take_up_trails();
     }
     if (const std::string key = non_finite_parameter(changed); !key.empty() && !fault_)
         throw InputError(fmt::format("{} must be finite", key));
@@ -346,6 +347,8 @@ void Engine::put_back(const Checkpoint& checkpoint, bool edited) {
     if (device.link)
         device.link->restore(checkpoint, edited);
 
+    if (device.trails)
+        device.trails->forget();
     // That finds the fault again, if there was one.
     watch_again();
     if (checkpoint.fault && checkpoint.fault->kernel) {
@@ -371,48 +374,6 @@ const State& Engine::state() const {
 
 Tracer* Engine::tracer() const {
     return on_device_->link ? on_device_->link->kernels().tracer() : on_device_->stepper->tracer();
-}
-
-Particles Engine::particles() const {
-    Particles particles = setup_.particles;
-    on_device_->state.download(particles);
-    return particles;
-}
-
-std::optional<Array> Engine::read_buffer(const std::string& name, std::size_t most_bytes) const {
-    if (std::optional<Array> array =
-            on_device_->link ? on_device_->link->kernels().read(name, most_bytes) : std::nullopt)
-        return array;
-    const State& state = on_device_->state;
-    const Buffer& field = name == "spin" ? state.spin : name == "fluid" ? state.fluid : state.none;
-    if (field.bytes() == 0)
-        return std::nullopt;
-    return Array{
-        name, state.field_type(),
-        state.queue().read<std::byte>(state.by_index(name, field).buffer, std::min(field.bytes(), most_bytes))};
-}
-
-ValueRange Engine::write_frame(const Buffer& frame) {
-    OnDevice& device = *on_device_;
-    return (device.frames ? *device.frames : device.frames.emplace(device.state))
-        .write(frame, color_field(scene().text("view.color_by")),
-               fault_ && !fault_->offenders.empty() ? &device.watch.marks() : nullptr);
-}
-
-Distribution Engine::speeds(double top) const {
-    return count() == 0 ? Distribution{"speed"}
-                        : DistributionMeter(state(), matter_).speeds(scene(), top, sample_.temperature);
-}
-
-Distribution Engine::pair_distribution(double most_tests) const {
-    return count() == 0
-               ? Distribution{"r"}
-               : DistributionMeter(state(), matter_)
-                     .pairs(scene(), setup_.particles.species, box().volume() * (1 - sample_.squeezed), most_tests);
-}
-
-std::uint64_t Engine::host_traffic() const {
-    return on_device_->queue.host_traffic();
 }
 
 } // namespace nanscope

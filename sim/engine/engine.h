@@ -1,9 +1,9 @@
 #pragma once
 
 #include "sim/core/box_motion.h"
-#include "sim/core/color_field.h"
 #include "sim/core/distributions.h"
 #include "sim/core/fault.h"
+#include "sim/core/frame.h"
 #include "sim/core/ramps.h"
 #include "sim/core/sample.h"
 #include "sim/core/setup.h"
@@ -25,6 +25,7 @@ struct Checkpoint;
 struct StoredState;
 struct BatchReport;
 struct Device;
+struct Hand;
 struct KernelStop;
 
 /// One run on one device, for one thread at a time. Its state is a function of the setup, the changes, the device and
@@ -91,7 +92,7 @@ public:
     std::optional<Array> read_buffer(const std::string& name, std::size_t most_bytes = SIZE_MAX) const;
     /// Fills a buffer with one FrameParticle per particle, without the host seeing any, and waits. Their values are
     /// those of view.color_by.
-    ValueRange write_frame(const Buffer& frame);
+    FrameFacts write_frame(const Buffer& frame);
     /// Speeds up to `top`, against Maxwell's curve.
     Distribution speeds(double top) const;
     /// g(r), from about so many distances at most.
@@ -106,6 +107,9 @@ private:
     void put_back(const Checkpoint& checkpoint, bool edited);
     void follow_ramps();
     void take_up_scene();
+    void take_up_hand(const Hand& hand);
+    void apply_hand();
+    void take_up_trails();
     void watch_again();
     void take_in_current_step(const BatchReport& report);
     void measure_current_step();
@@ -127,6 +131,7 @@ private:
     double speed_limit_ = 0;
     double degrees_of_freedom_ = 0;
     StepClock clock_;
+    bool hand_acts_ = false;
 };
 
 } // namespace nanscope

@@ -11,12 +11,14 @@ public:
     explicit FrameWriter(const State& state);
 
     /// Fills a buffer with one FrameParticle per particle, and waits. Without marks none is an offender.
-    ValueRange write(const Buffer& frame, const ColorField& field, const Buffer* marks);
+    /// Returns FrameFacts::values.
+    Numbers write(const Buffer& frame, const ColorField& field, double arrow_speed, const Buffer* marks);
 
 private:
     const State& state_;
     Kernel write_;
-    Buffer extremes_;
+    cl_uint stride_;
+    Buffer samples_;
 };
 
 } // namespace nanscope

@@ -1,5 +1,6 @@
 #include "sim/engine/timeline.h"
 
+#include "sim/core/view.h"
 #include "sim/device/context.h"
 #include "sim/engine/follower.h"
 
@@ -70,9 +71,13 @@ Timeline::Timeline(const std::shared_ptr<Context>& context, Recording recording)
 Timeline::~Timeline() = default;
 
 void Timeline::start_engine(const std::shared_ptr<Context>& context) {
+
+    Setup setup = *recording_.setup;
+    if (engine_)
+        copy_view(engine_->scene(), setup.scene);
     // The old one goes first, as both may not fit.
     engine_.reset();
-    engine_ = std::make_unique<Engine>(context, *recording_.setup);
+    engine_ = std::make_unique<Engine>(context, std::move(setup));
     changes_made_ = 0;
     if (follower_) {
         follower_->forget();
@@ -99,9 +104,7 @@ void Timeline::keep_checkpoint() {
 
 void Timeline::jump(const Checkpoint& checkpoint) {
     auto [scene, kernel] = configuration_after(*recording_.setup, recording_.changes, checkpoint.changes);
-    for (const Setting& setting : engine_->scene().given())
-        if (scene.parameter(setting.key).effect == Effect::ViewOnly)
-            scene.set(setting.key, setting.value);
+    copy_view(engine_->scene(), scene);
     if (follower_)
         follower_->forget();
     engine_->configure(scene, kernel);
@@ -206,11 +209,11 @@ void Timeline::verify_stretch(std::int64_t target, const Interruption& interrupt
         engine_->add_observer(*follower_);
 }
 
-/// How far before a step its replay begins at the least, for the sake of the trail.
+/// How far before a step its replay begins at the least, for the sake of trails.
 std::int64_t Timeline::run_up_steps() const {
-    return follower_ && !diverged_
-               ? static_cast<std::int64_t>(std::clamp(recording_.steps_per_second * checkpoint_seconds, 1.0, 300.0))
-               : 0;
+    const double followed = follower_ ? std::clamp(recording_.steps_per_second * checkpoint_seconds, 1.0, 300.0) : 0;
+    const double trails = std::min(engine_->scene().number("view.trails"), recording_.steps_per_second / 2);
+    return diverged_ ? 0 : static_cast<std::int64_t>(std::max(followed, trails));
 }
 
 void Timeline::seek(std::int64_t target, const Interruption& interrupted) {
@@ -254,6 +257,8 @@ void Timeline::change(const Setting& setting) {
     engine_->change(setting);
     if (engine_->scene().parameter(setting.key).effect != Effect::ViewOnly)
         log({step(), {setting}});
+    else if (setting.key.starts_with("view.trail"))
+        replay_run_up();
 }
 
 bool Timeline::swap_kernel(const KernelSource& source) {
@@ -274,6 +279,10 @@ void Timeline::follow(std::optional<std::size_t> index) {
     if (!follower_)
         return;
     engine_->add_observer(*follower_);
+    replay_run_up();
+}
+
+void Timeline::replay_run_up() {
     const std::int64_t now = step();
     if (const CheckpointStore::Entry from =
             recording_.checkpoints.at_or_before(std::max(first_step(), now - run_up_steps()));
@@ -310,6 +319,7 @@ SavedRun Timeline::saved() const {
     SavedRun run{*recording_.setup, recording_.changes, recording_.history,
                  std::nullopt,      engine_->store(),   identity(engine_->device())};
     run.state.changes = changes_made_;
+    copy_view(engine_->scene(), run.setup.scene);
     if (recording_.origin)
         run.origin = download(engine_->state().queue(), *recording_.origin);
     return run;

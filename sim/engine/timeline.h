@@ -76,6 +76,7 @@ private:
     void make_due_changes();
     void log(Change change);
     std::int64_t run_up_steps() const;
+    void replay_run_up();
     bool replay_to(std::int64_t step, const Interruption& interrupted);
     bool agrees_with(const Checkpoint& checkpoint) const;
     void verify_stretch(std::int64_t step, const Interruption& interrupted);

@@ -61,6 +61,13 @@ void UserLink::take_over(const UserLink& older) {
     watch_.release();
 }
 
+void UserLink::queue_edited_state() {
+    if (forces_only_)
+        return;
+    queue_export(Give::State);
+    queue_measurement();
+}
+
 void UserLink::queue_step(cl_uint step_in_batch, const Moment& moment) {
     if (forces_only_) {
         const std::vector<Storage>& storages = kernels_->plan().storages;

@@ -24,6 +24,8 @@ public:
     /// It ends by queueing a measurement.
     void restore(const Checkpoint& checkpoint, bool edited);
 
+    /// Hands the kernels velocities that have changed between two steps.
+    void queue_edited_state();
     /// Queues the kernels for one step of the batch, and the taking in of their results.
     void queue_step(cl_uint step_in_batch, const Moment& moment);
     /// Queues the watch of the buffers as they are, as step 0 of a batch.

@@ -58,7 +58,7 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
         target_ = fs::exists(status) ? fs::canonical(path_).string() : path_;
         temporary_ = fmt::format("{}.{}-{}.part", target_, getpid(), serial++);
     }
-    stream_ = std::fopen((temporary_.empty() ? path_ : temporary_).c_str(), "wbe");
+    stream_ = std::fopen(working_path().c_str(), "wbe");
     if (!stream_ && errno == ENOSPC)
         fail();
     if (!stream_)

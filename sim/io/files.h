@@ -35,6 +35,8 @@ public:
     void write(std::string_view bytes);
     void flush();
     void commit();
+    /// Where the bytes go until then, for another program to write them.
+    const std::string& working_path() const { return temporary_.empty() ? path_ : temporary_; }
 
 private:
     [[noreturn]] void fail() const;

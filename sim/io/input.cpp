@@ -82,12 +82,16 @@ Scene load_scene(const Schema& schema, const std::string& input, const Texts& as
     scene.built_in = builtin.has_value();
     if (!builtin)
         scene.folder = fs::path(input).parent_path().string();
+    apply_assignments(scene, assignments);
+    return scene;
+}
+
+void apply_assignments(Scene& scene, const Texts& assignments) {
     for (const std::string& assignment : assignments)
         apply_assignment(scene, assignment);
     // --unguarded is harmless where there are no kernels to guard.
     if (!scene.has("kernel.file") && scene.has("kernel.guards") && scene.origin("kernel").file.empty())
         scene.erase("kernel");
-    return scene;
 }
 
 } // namespace nanscope

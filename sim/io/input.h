@@ -13,4 +13,6 @@ std::optional<std::string_view> builtin_scene_file(const std::string& name);
 /// The scene behind a command's INPUT (a built-in scene's name or a file), with the --set assignments applied.
 Scene load_scene(const Schema& schema, const std::string& input, const Texts& assignments = {});
 
+void apply_assignments(Scene& scene, const Texts& assignments);
+
 } // namespace nanscope

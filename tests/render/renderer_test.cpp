@@ -5,7 +5,11 @@
 #include "tests/support/pixels.h"
 #include "tests/support/runs.h"
 
+#include <glm/geometric.hpp>
 #include <gtest/gtest.h>
+
+#include <memory>
+#include <numbers>
 
 namespace nanscope {
 namespace {
@@ -27,6 +31,97 @@ bool is_fast_colored(QRgb pixel) {
     return qRed(pixel) > qBlue(pixel);
 }
 
+const View plain_view{.camera = Camera::facing(0, 0), .background = Background::White, .shows_box = false};
+
+bool is_drawn(QRgb pixel) {
+    return (pixel & 0xffffff) != 0xffffff;
+}
+
+QPoint pixel_of(const Vec3& point, const View& view) {
+    const glm::dvec2 place = view.camera.project(point, view.box, 1).place;
+    return {static_cast<int>((1 + place.x) * side / 2), static_cast<int>((1 - place.y) * side / 2)};
+}
+
+TEST(Renderer, ASphereIsARoundShadedDiscWithASmoothEdge) {
+    View view = plain_view;
+    view.camera.orthographic = true;
+    const double radius = 0.3 / view.camera.half_height_at(1, view.box, 1) * side / 2;
+    for (const float depth : {-0.4F, 0.4F}) {
+        const QImage image = draw({{0, 0, depth, 0.3F, 0.3F, 0}}, view);
+        EXPECT_NEAR(test::count_pixels(image, is_drawn) / (std::numbers::pi * radius * radius), 1, 0.03);
+        EXPECT_GT(qGray(image.pixel(80, 70)), qGray(image.pixel(125, 135)) + 30);
+        EXPECT_GT(test::count_pixels(image, [](QRgb pixel) { return qRed(pixel) > 170 && qRed(pixel) < 230; }), 60);
+    }
+}
+
+TEST(Renderer, InPerspectiveANearerSphereIsLarger) {
+    EXPECT_GT(test::count_pixels(draw({{0, 0, 0.4F, 0.2F, 0, 0}}, plain_view), is_drawn),
+              1.7 * test::count_pixels(draw({{0, 0, -0.4F, 0.2F, 0, 0}}, plain_view), is_drawn));
+}
+
+TEST(Renderer, ASliceUncoversWhatLiesBehindAndSparesOffenders) {
+    const std::vector<FrameParticle> frame{{0, 0, 0.3F, 0.1F, 1, 0},
+                                           {0, 0, -0.1F, 0.1F, 0, 0},
+                                           {0.3F, 0, -0.4F, 0.1F, 0, 0},
+                                           {-0.3F, 0, 0.4F, 0.1F, 0, FrameParticle::offender_bit}};
+    View view = plain_view;
+    EXPECT_TRUE(is_fast_colored(draw(frame, view).pixel(side / 2, side / 2)));
+    view.slice = {2, 0.3, 0.5};
+    const QImage sliced = draw(frame, view);
+    EXPECT_GT(qBlue(sliced.pixel(side / 2, side / 2)), qRed(sliced.pixel(side / 2, side / 2)) + 50);
+    EXPECT_FALSE(is_drawn(sliced.pixel(pixel_of({0.3, 0, -0.4}, view))));
+    view.highlights_offenders = true;
+    EXPECT_GT(test::count_pixels(draw(frame, view), test::is_offender_red), 300);
+}
+
+TEST(Renderer, OcclusionDarkensACreviceAndNotAnOpenFace) {
+    const std::vector<FrameParticle> frame{{0, 0, -0.1F, 0.1F, 0.5F, 0},
+                                           {-0.13F, 0, 0, 0.1F, 0.5F, 0},
+                                           {0.13F, 0, 0, 0.1F, 0.5F, 0},
+                                           {0, 0.38F, 0, 0.1F, 0.5F, 0}};
+    View view = plain_view;
+    view.usual_radius = 0.5;
+    const QImage without = draw(frame, view);
+    view.occlusion = true;
+    const QImage with = draw(frame, view);
+    EXPECT_LT(qGray(with.pixel(side / 2, side / 2)), 0.85 * qGray(without.pixel(side / 2, side / 2)));
+    EXPECT_NEAR(qGray(with.pixel(pixel_of({0, 0.38, 0}, view))), qGray(without.pixel(pixel_of({0, 0.38, 0}, view))), 4);
+}
+
+TEST(Renderer, BondsClothAndArrowsFillTheSpaceBetweenParticles) {
+    constexpr std::uint32_t upwards = 511U << 10;
+    const std::vector<FrameParticle> frame{{-0.3F, -0.3F, 0, 0.03F, 0, upwards},
+                                           {0.3F, -0.3F, 0, 0.03F, 0, 0},
+                                           {-0.3F, 0.3F, 0, 0.03F, 0, 0},
+                                           {0.3F, 0.3F, 0, 0.03F, 0, 0}};
+    View view = plain_view;
+    view.usual_radius = 0.3;
+    const auto covers = [&](const Vec3& point) { return is_drawn(draw(frame, view).pixel(pixel_of(point, view))); };
+    EXPECT_FALSE(covers({0, -0.3, 0}) || covers({-0.3, -0.2, 0}));
+    view.arrows = true;
+    EXPECT_TRUE(covers({-0.3, -0.2, 0}));
+    view.ties = std::make_shared<const Ties>(Ties{.listed = {{0, 1}}});
+    EXPECT_TRUE(covers({0, -0.3, 0}) && !covers({0.1, 0, 0}));
+    view.box.boundary[0] = Boundary::Periodic;
+    EXPECT_FALSE(covers({0, -0.3, 0})) << "that bond now goes through the faces";
+    view.box = {};
+    view.ties = std::make_shared<const Ties>(Ties{.sheets = {{0, 4, 2, 1}}});
+    EXPECT_TRUE(covers({0.1, 0, 0}));
+}
+
+TEST(Camera, UnprojectingAndRefittingKeepEveryPointInPlace) {
+    const Box box{{0, 0, 0}, {4, 2, 1}};
+    for (const bool orthographic : {false, true}) {
+        Camera camera = Camera::facing(20, 10, 1.5);
+        camera.orthographic = orthographic;
+        camera.roll = 15;
+        camera.orbit(50, 30);
+        const Vec3 point(0.2, -0.1, 0.05);
+        const Projected seen = camera.project(point, box, 1.6);
+        EXPECT_LT(glm::distance(camera.refitted(box, 1.6).unproject(seen, box, 1.6), point), 1e-12);
+    }
+}
+
 TEST(Renderer, IntersectingSpheresMeetWhereTheirSurfacesDo) {
     // The small sphere's centre is the further one, yet it pokes out of the large sphere's flank, towards the camera.
     const FrameParticle large{0, 0, 0, 0.3F, 0, 0};
@@ -46,7 +141,8 @@ TEST(Renderer, AnOffenderShowsThroughTheDimmedCrowd) {
     const std::vector<FrameParticle> frame{{0, 0, 0.2F, 0.3F, 0.3F, 0},
                                            {0, 0, -0.3F, 0.05F, 0, 1 | FrameParticle::offender_bit}};
     const QImage image = draw(frame, {.camera = Camera::facing(0, 0), .highlights_offenders = true});
-    EXPECT_TRUE(test::is_offender_red(image.pixel(side / 2, side / 2)));
+    EXPECT_TRUE(test::is_offender_red(image.pixel(side / 2, side / 2 + 4)));
+    EXPECT_GT(qGreen(image.pixel(side / 2, side / 2)), 240) << "its cross needs no colour";
     EXPECT_EQ(test::count_pixels(image, test::is_map_colored), 0);
 }
 

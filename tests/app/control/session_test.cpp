@@ -28,11 +28,22 @@ TEST(Session, PlayingPausingAndSteppingGiveTheUnbrokenRun) {
     EXPECT_EQ(session.history().points(&Sample::max_speed).size(), 301U);
 }
 
+TEST(Session, AGpuGetsTheLargerSceneUnlessTheUserHasChosen) {
+    const Device gpu{.type = "gpu"}, cpu{.type = "cpu"};
+    const auto count_on = [](const Device& device, const Texts& assignments) {
+        return sized_for(device, test::scene("glass", assignments)).integer("particles.0.count");
+    };
+    EXPECT_EQ(count_on(cpu, {}), 2048);
+    EXPECT_GT(count_on(gpu, {"seed=2"}), 30000);
+    EXPECT_EQ(count_on(gpu, {"particles.0.count=500"}), 500);
+}
+
 TEST(Session, FramesDoNotPassThroughTheHost) {
     Session session({.context = test::context()}, test::scene("gas"));
     const std::uint64_t at_start = wait_for(session, [](const Snapshot&) { return true; }).host_traffic;
     session.step();
-    EXPECT_LT(wait_for(session, [](const Snapshot& s) { return s.sample.step == 1; }).host_traffic - at_start, 2500U) << "a frame has 98,304";
+    EXPECT_LT(wait_for(session, [](const Snapshot& s) { return s.sample.step == 1; }).host_traffic - at_start, 2500U)
+        << "a frame has 98,304";
 }
 
 } // namespace

@@ -81,6 +81,10 @@ void on_next(const std::function<void(Dialog&)>& act) {
     timer->start(20);
 }
 
+void on_next_dialog(const std::function<void(QDialog&)>& act) {
+    on_next<QDialog>(act);
+}
+
 void answer_next_question(const QString& button) {
     on_next<QMessageBox>([button](const QMessageBox& box) {
         for (QAbstractButton* candidate : box.buttons())

@@ -4,6 +4,8 @@
 #include "app/window/main_window.h"
 #include "app/window/viewport.h"
 
+#include <QDialog>
+
 namespace nanscope::test {
 
 /// A real window on a paused scene, and a user's hands.
@@ -46,5 +48,7 @@ struct Suite {
 void answer_next_question(const QString& button);
 /// Types this path into the next file dialog.
 void choose_next_file(const std::string& path);
+/// Acts on the next modal dialog.
+void on_next_dialog(const std::function<void(QDialog&)>& act);
 
 } // namespace nanscope::test

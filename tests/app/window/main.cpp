@@ -3,13 +3,17 @@
 #include "tests/app/window/driver.h"
 
 #include <QApplication>
+#include <QSettings>
+#include <QTemporaryDir>
 #include <QTest>
 
 // The first argument may name one suite; the rest go to Qt Test.
 int main(int argc, char** argv) {
     nanscope::ShareGroup::prepare();
     const QApplication application(argc, argv);
-    nanscope::theme::apply();
+    nanscope::theme::apply(false);
+    const QTemporaryDir settings;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
     QStringList arguments = QApplication::arguments();
     const QString wanted = arguments.size() > 1 ? arguments.takeAt(1) : "";
     int failures = 0;

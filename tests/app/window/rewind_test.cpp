@@ -83,7 +83,7 @@ private slots:
         Driver app("melt", {"particles.0.count=256"});
         app.click("compare");
         QVERIFY(Driver::eventually([&] { return app.find<QLabel>("verdict").text().contains("rounding"); }));
-        QVERIFY(app.window.viewport().picture().view.coloring.by == Coloring::By::Divergence);
+        QVERIFY(app.window.viewport().picture().view.coloring.logarithmic);
         QVERIFY(test::count_pixels(app.window.viewport().grabFramebuffer(), test::is_map_colored) > 1000);
     }
 };

@@ -34,7 +34,7 @@ private slots:
         QCOMPARE(test::count_pixels(viewport.grabFramebuffer(), test::is_offender_red), 0);
 
         app.drag_slider_to_end("dt");
-        QVERIFY(Driver::eventually([&] { return app.shown().fault && app.shown().run->scene.number("dt") == 0.2; }));
+        QVERIFY(Driver::eventually([&] { return app.shown().fault && app.shown().run->scene.number("dt") == 0.18; }));
         const Fault fault = app.shown().fault.value();
         QVERIFY(!app.shown().playing);
         QCOMPARE(app.shown().sample.step, fault.step);
@@ -42,7 +42,7 @@ private slots:
         QVERIFY(app.banner("fault").text().contains(QString::fromStdString(what_happened(fault))));
         QCOMPARE(app.find<QTableView>("offenders").model()->rowCount(), std::ssize(fault.offenders));
         for (const Plot* plot : app.window.findChild<PlotsPanel*>()->plots())
-            QCOMPARE(plot->marked_step().value_or(-1), fault.step);
+            QCOMPARE(plot->chart().fault.value_or(-1), fault.step);
         QVERIFY(test::count_pixels(viewport.grabFramebuffer(), test::is_offender_red) > 30);
         QVERIFY(test::count_pixels(viewport.grabFramebuffer(), test::is_map_colored) < colored / 100);
 
@@ -95,8 +95,13 @@ private slots:
         QCOMPARE(app.shown().sample.step, 0);
         QCOMPARE(app.shown().run->scene.number("dt"), 0.02);
 
-        auto& scenes = app.find<QComboBox>("scenes");
-        emit scenes.activated(scenes.findData("liquid"));
+        test::on_next_dialog([](QDialog& gallery) {
+            auto& list = *gallery.findChild<QListWidget*>();
+            for (int row = 0; row < list.count(); ++row)
+                QVERIFY2(!list.item(row)->icon().isNull(), qPrintable(list.item(row)->text()));
+            QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
+        });
+        app.press_tool("scenes");
         QVERIFY(Driver::eventually(
             [&] { return app.window.findChild<QLineEdit*>("lennard_jones.sigma entry") && app.shown().playing; }));
         QVERIFY(app.find<QLabel>("sharing").text().contains(QString::fromStdString(app.shown().run->device.reason)));
@@ -138,18 +143,11 @@ private slots:
         QVERIFY(camera.yaw < before.yaw && camera.pitch > before.pitch && camera.zoom > before.zoom);
         QVERIFY(camera.project(Vec3(0), Box(), 1).place.x > 0);
     }
-
-    void a_screenshot_is_saved_as_png() {
-        const test::Scratch scratch;
-        Driver app("gas");
-        test::choose_next_file(scratch.path("shot"));
-        app.press_tool("screenshot");
-        const QImage saved(QString::fromStdString(scratch.path("shot.png")));
-        QCOMPARE(saved.size(), app.window.viewport().size() * 2);
-        QVERIFY(test::count_pixels(saved, test::is_map_colored) > 5000);
-    }
 };
 
 const test::Suite<WindowTest> window_suite;
 
 #include "window_test.moc"
+
+#include <QDialog>
+#include <QListWidget>

@@ -28,14 +28,14 @@ TEST(Xyz, ReadsFilesAsPeopleSaveThem) {
 
 TEST(Xyz, ReadsExtendedColumnsAndSaysWhatItIgnored) {
     const ParticleFile file = read("1\nLattice=\"2 0 0 0 3 0 0 0 4\" Origin=\"-1 0 0\" pbc=\"T F T\" "
-                                   "Properties=species:S:1:charge:R:1:pos:R:3:momenta:R:3:masses:R:1:radius:R:1\n"
+                                   "Properties=species:S:1:magmom:R:1:pos:R:3:momenta:R:3:masses:R:1:radius:R:1\n"
                                    "C 9 1 nan -inf 2 4 6 2 0.25\n");
     EXPECT_EQ(file.particles.velocities.at(0), Vec3(1, 2, 3));
     EXPECT_EQ(file.particles.radii.at(0), 0.25);
     EXPECT_TRUE(std::isnan(file.particles.positions[0].y));
     EXPECT_EQ(file.cell.value().box,
               (Box{{-1, 0, 0}, {1, 3, 4}, {Boundary::Periodic, Boundary::Open, Boundary::Periodic}}));
-    EXPECT_EQ(file.notes, Texts{"a.xyz: ignoring the columns 'charge'"});
+    EXPECT_EQ(file.notes, Texts{"a.xyz: ignoring the columns 'magmom'"});
 }
 
 TEST(Xyz, RefusalsNameLineAndCause) {

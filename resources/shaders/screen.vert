@@ -1,4 +1,3 @@
-#version 330 core
 out vec2 place;
 
 // One triangle that covers the picture.

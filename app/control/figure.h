@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/control/picture.h"
+
+#include <QImage>
+
+#include <string>
+
+namespace nanscope {
+
+class ParticleStream;
+class Renderer;
+
+inline constexpr int shortest_picture_side = 16, longest_picture_side = 8192;
+
+/// The particles with all that is written over them, drawn with the current OpenGL context.
+QImage capture_picture(Renderer& renderer, const ParticleStream& particles, const Picture& picture, QSize size);
+
+QByteArray png_bytes(const QImage& image);
+
+/// Writes a PNG file that carries its scene; and reads that back.
+void write_figure(const std::string& path, QImage image, const Scene& scene);
+Scene scene_in_figure(const std::string& path);
+
+} // namespace nanscope

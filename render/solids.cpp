@@ -1,0 +1,141 @@
+#include "render/solids.h"
+
+#include "render/particle_stream.h"
+
+#include <epoxy/gl.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace nanscope {
+
+namespace {
+
+const Shader& built(std::optional<Shader>& shader, std::string_view geometry, std::string_view fragment,
+                    std::string_view definitions = "") {
+    return shader ? *shader
+                  : shader.emplace(std::initializer_list<std::string_view>{"particle.vert", geometry, fragment},
+                                   definitions);
+}
+
+void draw_points(std::size_t first, std::size_t end) {
+    glDrawArrays(GL_POINTS, static_cast<GLint>(first), static_cast<GLsizei>(end - first));
+}
+
+void set_slice(const Shader& shader, const View& view) {
+    const Slice slice = view.slice.value_or(Slice());
+    glm::vec3 across(0);
+    across[slice.axis] = view.slice ? static_cast<float>(view.box.longest_edge() / view.box.size()[slice.axis]) : 0;
+    shader.set("slice_across", across);
+    shader.set("slice_range", glm::vec2(slice.from - 0.5, slice.to - 0.5));
+}
+
+} // namespace
+
+void Solids::prepare(const Shader& shader, unsigned buffer, const Pass& pass, Role role) {
+    glBindVertexArray(layout_.id());
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    for (const GLuint attribute : {0U, 1U, 2U})
+        glEnableVertexAttribArray(attribute);
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(FrameParticle), nullptr);
+    glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, sizeof(FrameParticle), at_offset(offsetof(FrameParticle, value)));
+    glVertexAttribIPointer(2, 1, GL_UNSIGNED_INT, sizeof(FrameParticle), at_offset(offsetof(FrameParticle, tag)));
+
+    const View& view = pass.view;
+    const Coloring& coloring = view.coloring;
+    pass.use(shader);
+    set_slice(shader, view);
+    shader.set("role", static_cast<int>(role));
+    shader.set("particle_scale", role == Role::Obstacle ? 1.0F : static_cast<float>(view.particle_scale));
+    shader.set("least_pixels", role == Role::Offenders ? 5.0F : 0.9F);
+    shader.set("stops", coloring.stops);
+    shader.set("stop_count", static_cast<int>(coloring.stops.size()));
+    shader.set("by_species", int{!coloring.species.empty()});
+    shader.set("color_range", glm::vec2(coloring.lowest, coloring.highest));
+    shader.set("offender_color", offender_color);
+    shader.set("hovered", view.hovered ? static_cast<int>(*view.hovered) : -1);
+}
+
+void Solids::take_up(const std::shared_ptr<const Ties>& ties) {
+    glBindVertexArray(layout_.id());
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, corners_.id());
+    if (std::exchange(ties_, ties) == ties)
+        return;
+    std::vector<std::uint32_t> corners;
+    for (const Bond& bond : ties->listed)
+        corners.insert(corners.end(), {bond.a, bond.b});
+    ends_ = {corners.size()};
+    for (const auto& [first, count, side, delta] : ties->sheets) {
+        for (std::uint32_t node = 0; node + side + 1 < count; ++node)
+            if (const std::uint32_t at = first + node; node % side + 1 < side)
+                corners.insert(corners.end(), {at, at + side, at + 1, at + 1, at + side, at + side + 1});
+        ends_.push_back(corners.size());
+    }
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(corners.size() * sizeof(std::uint32_t)),
+                 corners.data(), GL_STATIC_DRAW);
+}
+
+void Solids::draw_ties(const ParticleStream& particles, const Pass& pass, Role role) {
+    take_up(pass.view.ties);
+    if (ends_[0] > 0) {
+        prepare(built(bonds_, "rod.geom", "rod.frag", "#define BONDS 1"), particles.gl_buffer(), pass, role);
+        glDrawElements(GL_LINES, static_cast<GLsizei>(ends_[0]), GL_UNSIGNED_INT, nullptr);
+    }
+    for (std::size_t number = 0; const Sheet& sheet : ties_->sheets) {
+        const Shader& cloth = built(cloth_, "cloth.geom", "cloth.frag");
+        prepare(cloth, particles.gl_buffer(), pass, role);
+        glBindTexture(GL_TEXTURE_BUFFER, frame_texture_.id());
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_R32F, particles.gl_buffer());
+        cloth.set("sheet", glm::ivec3(sheet.first, sheet.count, sheet.side));
+        glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(ends_[number + 1] - ends_[number]), GL_UNSIGNED_INT,
+                       at_offset(ends_[number] * sizeof(std::uint32_t)));
+        ++number;
+    }
+}
+
+void Solids::draw_obstacle(const Ball& ball, const Pass& pass) {
+    const glm::vec3 centre = in_view_units(ball.centre, pass.view.box);
+    // A little smaller, or it would poke through the flat faces of a cloth.
+    const FrameParticle drawn{centre.x, centre.y, centre.z, 0.985F * pass.scaled(ball.radius)};
+    prepare(spheres_, obstacle_.id(), pass, Role::Obstacle);
+    glBufferData(GL_ARRAY_BUFFER, sizeof drawn, &drawn, GL_STREAM_DRAW);
+    draw_points(0, 1);
+}
+
+void Solids::draw(const ParticleStream& particles, const Pass& pass) {
+    const View& view = pass.view;
+    const Role role = view.highlights_offenders ? Role::Crowd : Role::Everything;
+    prepare(spheres_, particles.gl_buffer(), pass, role);
+    if (particles.count() < 1000)
+        spheres_.set("least_pixels", 2.5F);
+    std::size_t next = 0;
+    for (const Sheet& sheet : view.ties ? view.ties->sheets : std::vector<Sheet>())
+        if (sheet.count > sheet.side + 1 && sheet.first >= next) {
+            draw_points(next, sheet.first);
+            next = sheet.first + sheet.count;
+        }
+    draw_points(next, particles.count());
+    if (view.ties)
+        draw_ties(particles, pass, role);
+    if (view.arrows) {
+        const Shader& arrows = built(arrows_, "rod.geom", "rod.frag", "#define BONDS 0");
+        prepare(arrows, particles.gl_buffer(), pass, role);
+        arrows.set("longest", std::max(5 * pass.scaled(view.usual_radius), 0.03F));
+        draw_points(0, particles.count());
+    }
+    if (view.obstacle)
+        draw_obstacle(*view.obstacle, pass);
+}
+
+void Solids::draw_offenders(const ParticleStream& particles, const Pass& pass) {
+    prepare(spheres_, particles.gl_buffer(), pass, Role::Offenders);
+    spheres_.set("haze", 0.0F);
+    draw_points(0, particles.count());
+}
+
+} // namespace nanscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/pass.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace nanscope {
+
+class ParticleStream;
+
+/// Draws what hides other things: spheres, bonds, cloth, arrows and the obstacle.
+class Solids {
+public:
+    void draw(const ParticleStream& particles, const Pass& pass);
+    void draw_offenders(const ParticleStream& particles, const Pass& pass);
+
+private:
+    /// As in particle.vert.
+    enum class Role { Everything, Crowd, Offenders, Obstacle };
+
+    void prepare(const Shader& shader, unsigned buffer, const Pass& pass, Role role);
+    void take_up(const std::shared_ptr<const Ties>& ties);
+    void draw_ties(const ParticleStream& particles, const Pass& pass, Role role);
+    void draw_obstacle(const Ball& ball, const Pass& pass);
+
+    Shader spheres_{"particle.vert", "sphere.geom", "sphere.frag"};
+    // These are built when first needed.
+    std::optional<Shader> bonds_, arrows_, cloth_;
+    GlObject layout_{GlObject::Type::VertexArray};
+    GlObject corners_{GlObject::Type::Buffer}; ///< the indices of the bonds' ends, then of each sheet's triangles
+    GlObject obstacle_{GlObject::Type::Buffer};
+    GlObject frame_texture_{GlObject::Type::Texture};
+    std::shared_ptr<const Ties> ties_;
+    std::vector<std::size_t> ends_; ///< of those stretches
+};
+
+} // namespace nanscope

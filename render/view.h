@@ -1,0 +1,47 @@
+#pragma once
+
+#include "render/camera.h"
+#include "render/coloring.h"
+#include "sim/core/ties.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace nanscope {
+
+enum class Background { Dark, White, Transparent };
+
+/// The layer of the box that is drawn, in shares of an edge.
+struct Slice {
+    int axis = 0;
+    double from = 0;
+    double to = 1;
+};
+
+struct Ball {
+    Vec3 centre{0};
+    double radius = 0;
+};
+
+/// How the particles are looked at, and what is drawn with them. Lengths are the scene's.
+struct View {
+    Box box;
+    Camera camera;
+    Coloring coloring;
+    Background background = Background::Dark;
+    bool highlights_offenders = false; ///< and dims all others
+    bool occlusion = false;
+    bool shows_box = true;
+    bool arrows = false;
+    double squeezed = 0;
+    double particle_scale = 1;
+    double usual_radius = 0;
+    std::optional<Slice> slice;
+    std::optional<Ball> obstacle;
+    std::shared_ptr<const Ties> ties;
+    std::vector<Vectors> trails;
+    std::optional<std::size_t> hovered;
+};
+
+} // namespace nanscope
