@@ -80,7 +80,7 @@ void Lines::draw(const Pass& pass) {
     }
     const auto thin = static_cast<GLsizei>(ends.size());
     for (const Vectors& trail : view.trails)
-        add_trail(ends, trail, view.box, gold);
+        add_trail(ends, trail, view.box, dark ? glm::vec3(0.9F, 0.95F, 1) : glm::vec3(0.15F, 0.2F, 0.3F));
 
     pass.use(shader_);
     glBindVertexArray(layout_.id());

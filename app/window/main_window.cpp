@@ -82,7 +82,11 @@ WindowParts MainWindow::parts() {
 
 void MainWindow::build_docks() {
     QDockWidget* parameters = add_dock(*this, tr("Parameters"), parameters_, Qt::LeftDockWidgetArea);
-    tabifyDockWidget(parameters, add_dock(*this, tr("View"), view_, Qt::LeftDockWidgetArea));
+    QDockWidget* view = add_dock(*this, tr("View"), view_, Qt::LeftDockWidgetArea);
+    tabifyDockWidget(parameters, view);
+    // Their tabs name them.
+    for (QDockWidget* dock : {parameters, view})
+        dock->setTitleBarWidget(new QWidget);
     parameters->raise();
     add_dock(*this, tr("Plots"), plots_, Qt::BottomDockWidgetArea);
     setCorner(Qt::BottomLeftCorner, Qt::BottomDockWidgetArea);

@@ -14,12 +14,26 @@
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
 #include <QDockWidget>
+#include <QDoubleSpinBox>
 #include <QHeaderView>
+#include <QImage>
 #include <QLabel>
+#include <QLineF>
 #include <QMenu>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTableView>
 #include <QTest>
 #include <QTimer>
+#include <QWheelEvent>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
 
 using namespace nanscope;
 using test::Driver;
@@ -234,16 +248,3 @@ private slots:
 const test::Suite<ExploreTest> explore_suite;
 
 #include "explore_test.moc"
-
-#include <QComboBox>
-#include <QDialog>
-#include <QDoubleSpinBox>
-#include <QImage>
-#include <QLineF>
-#include <QSpinBox>
-#include <QWheelEvent>
-
-#include <cstdint>
-#include <functional>
-#include <string>
-#include <vector>

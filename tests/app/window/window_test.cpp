@@ -10,9 +10,11 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QComboBox>
+#include <QDialog>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QTableView>
 #include <QTest>
 #include <QTimer>
@@ -148,6 +150,3 @@ private slots:
 const test::Suite<WindowTest> window_suite;
 
 #include "window_test.moc"
-
-#include <QDialog>
-#include <QListWidget>

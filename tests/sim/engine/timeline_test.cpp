@@ -144,6 +144,18 @@ TEST(SavedRuns, FormatOneOpensWhole) {
     EXPECT_EQ(timeline->engine().fault().value().step, 40);
 }
 
+TEST(SavedRuns, FormatTwoOpensWhole) {
+    const auto timeline = start(read_input("tests/formats/format-2.nsrun"));
+    EXPECT_EQ(timeline->step(), 150);
+    EXPECT_EQ(test::hash(timeline->engine()), "2ca790ee55ef293d");
+    EXPECT_EQ(timeline->setup()->ties.listed.size(), 1U);
+    EXPECT_EQ(timeline->setup()->particles.charges.at(0), -2);
+    EXPECT_NE(timeline->engine().particles().spins.at(0), Vec3(0));
+    EXPECT_GT(timeline->engine().sample().squeezed, 0);
+    timeline->advance(50);
+    EXPECT_FALSE(timeline->engine().fault());
+}
+
 TEST(SavedRuns, ElsewhereTheyGoOnFromTheStoredStateAndSaySo) {
     const auto original = start(test::scene("melt", {"particles.0.count=256"}));
     original->advance(40);
