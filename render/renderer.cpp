@@ -62,11 +62,10 @@ void Renderer::darken_crevices(const Pass& pass) {
     glBindTexture(GL_TEXTURE_2D, 0);
 }
 
-void Renderer::draw(const ParticleStream& particles, const View& view, unsigned framebuffer, int width, int height,
-                    bool smooth) {
+void Renderer::paint(const ParticleStream& particles, const View& view, glm::ivec2 size, bool smooth) {
     constexpr int widest_smooth = 4096;
-    samples_ = smooth && std::max(width, height) <= widest_smooth ? 2 : 1;
-    const Pass pass{view, glm::ivec2(width, height) * samples_, samples_};
+    samples_ = smooth && std::max(size.x, size.y) <= widest_smooth ? 2 : 1;
+    const Pass pass{view, size * samples_, samples_};
     clear(pass);
     solids_.draw(particles, pass);
     if (view.occlusion && !view.box.flat)
@@ -78,22 +77,34 @@ void Renderer::draw(const ParticleStream& particles, const View& view, unsigned 
         glClear(GL_DEPTH_BUFFER_BIT); // nothing hides an offender but another
         solids_.draw_offenders(particles, pass);
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, plain_canvas_.id());
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glBlitFramebuffer(0, 0, pass.size.x, pass.size.y, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                      samples_ == 1 ? GL_NEAREST : GL_LINEAR);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, width, height);
     glDisable(GL_DEPTH_TEST);
     glBindVertexArray(0);
     glBindBuffer(GL_ARRAY_BUFFER, 0);
 }
 
-std::vector<std::uint8_t> Renderer::capture(const ParticleStream& particles, const View& view, int width, int height) {
+void Renderer::copy_canvas(unsigned framebuffer, glm::ivec2 size) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, plain_canvas_.id());
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glBlitFramebuffer(0, 0, size.x * samples_, size.y * samples_, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT,
+                      samples_ == 1 ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, size.x, size.y);
+}
+
+void Renderer::draw(const ParticleStream& particles, const View& view, unsigned framebuffer, int width, int height,
+                    bool smooth) {
+    paint(particles, view, {width, height}, smooth);
+    copy_canvas(framebuffer, {width, height});
+}
+
+std::vector<std::uint8_t> Renderer::capture(const ParticleStream& particles, const View& view, int width, int height,
+                                            bool smooth) {
+    paint(particles, view, {width, height}, smooth);
     Surface color(Surface::Format::Color);
-    RenderTarget picture({&color});
-    picture.bind({width, height});
-    draw(particles, view, picture.id(), width, height, true);
+    RenderTarget smaller({&color});
+    (samples_ == 1 ? plain_canvas_ : smaller).bind({width, height});
+    if (samples_ > 1)
+        copy_canvas(smaller.id(), {width, height});
     std::vector<std::uint8_t> pixels(std::size_t{4} * static_cast<std::size_t>(width) *
                                      static_cast<std::size_t>(height));
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());

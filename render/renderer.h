@@ -13,14 +13,17 @@ public:
     /// Draws into a framebuffer. `smooth` takes four samples a pixel.
     void draw(const ParticleStream& particles, const View& view, unsigned framebuffer, int width, int height,
               bool smooth);
-    /// A smooth picture as premultiplied RGBA bytes, bottom row first.
-    std::vector<std::uint8_t> capture(const ParticleStream& particles, const View& view, int width, int height);
+    /// The picture as premultiplied RGBA bytes, bottom row first.
+    std::vector<std::uint8_t> capture(const ParticleStream& particles, const View& view, int width, int height,
+                                      bool smooth = true);
     /// The index of the particle that was last drawn at a place, or within a few pixels of it.
     std::optional<std::size_t> pick(glm::dvec2 place);
     /// Whether the context draws on the CPU.
     static bool is_software();
 
 private:
+    void paint(const ParticleStream& particles, const View& view, glm::ivec2 size, bool smooth);
+    void copy_canvas(unsigned framebuffer, glm::ivec2 size);
     void clear(const Pass& pass);
     void darken_crevices(const Pass& pass);
     void cover_canvas();

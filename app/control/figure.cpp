@@ -29,13 +29,18 @@ constexpr const char* built_in_chunk = "Built-in scene";
 
 } // namespace
 
+QImage capture_particles(Renderer& renderer, const ParticleStream& particles, const View& view, QSize size,
+                         bool smooth) {
+    const std::vector<std::uint8_t> pixels = renderer.capture(particles, view, size.width(), size.height(), smooth);
+    const bool clear = view.background == Background::Transparent;
+    return QImage(pixels.data(), size.width(), size.height(),
+                  clear ? QImage::Format_RGBA8888_Premultiplied : QImage::Format_RGBX8888)
+        .mirrored()
+        .convertToFormat(clear ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+}
+
 QImage capture_picture(Renderer& renderer, const ParticleStream& particles, const Picture& picture, QSize size) {
-    const std::vector<std::uint8_t> pixels = renderer.capture(particles, picture.view, size.width(), size.height());
-    const bool clear = picture.view.background == Background::Transparent;
-    QImage image = QImage(pixels.data(), size.width(), size.height(),
-                          clear ? QImage::Format_RGBA8888_Premultiplied : QImage::Format_RGBX8888)
-                       .mirrored()
-                       .convertToFormat(clear ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+    QImage image = capture_particles(renderer, particles, picture.view, size, true);
     // Text keeps its share of the picture, so that it can be read on a slide.
     const double scale = std::max(1.0, std::min(size.width() / 1000.0, size.height() / 600.0));
     QPainter painter(&image);

@@ -13,7 +13,9 @@ class Renderer;
 
 inline constexpr int shortest_picture_side = 16, longest_picture_side = 8192;
 
-/// The particles with all that is written over them, drawn with the current OpenGL context.
+/// The particles, drawn with the current OpenGL context; and the same with all that is written over them.
+QImage capture_particles(Renderer& renderer, const ParticleStream& particles, const View& view, QSize size,
+                         bool smooth);
 QImage capture_picture(Renderer& renderer, const ParticleStream& particles, const Picture& picture, QSize size);
 
 QByteArray png_bytes(const QImage& image);

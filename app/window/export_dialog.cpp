@@ -30,6 +30,7 @@ ExportDialog::ExportDialog(QWidget* parent, const QString& title, Viewport& view
       buttons_(new QDialogButtonBox(QDialogButtonBox::Cancel)) {
     setWindowTitle(title);
     preview_->setFixedSize(560, 340);
+    form_->setHorizontalSpacing(12);
     preview_->setAlignment(Qt::AlignCenter);
     auto* layout = new QGridLayout(this);
     layout->setHorizontalSpacing(16);

@@ -14,13 +14,27 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 namespace nanscope {
 
 Viewport::Viewport(QWidget* parent)
-    : QOpenGLWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)), hover_label_(new QLabel(this)),
+    : QWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)), hover_label_(new QLabel(this)),
       hover_timer_(new QTimer(this)) {
+    const auto draw = [this](unsigned framebuffer) {
+        draw_with([&](const View& view, QSize size, bool smooth) {
+            renderer_->draw(*particles_, view, framebuffer, size.width(), size.height(), smooth);
+        });
+    };
+    const auto render = [this] {
+        QImage image;
+        draw_with([&](const View& view, QSize size, bool smooth) {
+            image = capture_particles(*renderer_, *particles_, view, size, smooth);
+        });
+        return image;
+    };
+    screen_ = Screen::make(*this, {draw, render, [this](QPainter& painter) { paint_over(painter); }});
     setAccessibleName(tr("The particles"));
     setMouseTracking(true);
     follow->setObjectName("follow");
@@ -30,7 +44,7 @@ Viewport::Viewport(QWidget* parent)
     follow->setShortcut(Qt::Key_T);
     connect(follow, &QAction::toggled, this, [this] {
         keep_following();
-        update();
+        redraw();
     });
     hover_label_->setObjectName("hover");
     hover_label_->setTextFormat(Qt::PlainText);
@@ -53,16 +67,16 @@ Viewport::Viewport(QWidget* parent)
         flight_start_.roll = camera.roll;
         flight_start_.orthographic = camera.orthographic;
         camera = flight_start_.towards(flight_end_, fraction.toDouble());
-        update();
+        redraw();
     });
-    connect(&flight_, &QVariantAnimation::finished, this, qOverload<>(&QWidget::update));
+    connect(&flight_, &QVariantAnimation::finished, this, &Viewport::redraw);
 }
 
 Viewport::~Viewport() {
-    makeCurrent();
+    screen_->make_current();
     particles_.reset();
     renderer_.reset();
-    doneCurrent();
+    screen_->done_current();
 }
 
 void Viewport::show_snapshot(const Snapshot& snapshot) {
@@ -85,7 +99,7 @@ void Viewport::show_snapshot(const Snapshot& snapshot) {
     pending_frame_ = snapshot.frame;
     playing_ = snapshot.playing;
     keep_following();
-    update();
+    redraw();
 }
 
 void Viewport::keep_following() {
@@ -116,13 +130,13 @@ void Viewport::show_divergence(const Comparison& comparison) {
     picture_.view.trails.clear();
     picture_.trail.clear();
     picture_.fault.reset();
-    update();
+    redraw();
 }
 
 void Viewport::reset_camera() {
     flight_.stop();
     picture_.aim(run_->scene, run_->box);
-    update();
+    redraw();
 }
 
 void Viewport::fly(const Camera& destination) {
@@ -169,50 +183,46 @@ void Viewport::load_pending_frame() {
     ++frames_drawn_;
 }
 
-void Viewport::paintGL() {
+void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& draw) {
     if (!run_ || broken_)
         return;
     try {
         load_pending_frame();
-        const QSize pixels = size() * devicePixelRatio();
         const bool still = !playing_ && !dragging_ && flight_.state() != QAbstractAnimation::Running;
-        const Background background = picture_.view.background;
-        picture_.view.background = background == Background::Transparent ? Background::White : background;
-        renderer_->draw(*particles_, picture_.view, defaultFramebufferObject(), pixels.width(), pixels.height(),
-                        still || (!Renderer::is_software() && picture_.count <= 250'000));
-        picture_.view.background = background;
+        View view = picture_.view;
+        view.background = view.background == Background::Transparent ? Background::White : view.background;
+        view.occlusion &= still || !Renderer::is_software();
+        draw(view, size() * devicePixelRatio(), still || (!Renderer::is_software() && picture_.count <= 250'000));
     } catch (const std::exception& error) {
         broken_ = true;
         emit failed(QString::fromStdString(describe(error)));
-        return;
     }
-    if (picture_.view.highlights_offenders || !picture_.trail.empty())
-        return paint_over(rect());
-    paint_over({0, 0, 320, top_annotations});
-    paint_over({0, height() - bottom_annotations, width(), bottom_annotations});
 }
 
-/// In software, as Qt's OpenGL painter draws jagged curves without multisampling.
-void Viewport::paint_over(const QRect& area) {
-    QImage overlay(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
-    overlay.setDevicePixelRatio(devicePixelRatio());
-    overlay.fill(Qt::transparent);
-    {
-        QPainter painter(&overlay);
-        painter.translate(-area.topLeft());
-        paint_overlay(painter, size(), picture_);
+/// Through an image, as Qt's OpenGL painter draws jagged curves without multisampling.
+void Viewport::paint_over(QPainter& painter) {
+    const QList<QRect> strips{{0, 0, 360, top_annotations},
+                              {0, height() - bottom_annotations, width(), bottom_annotations}};
+    for (const QRect& area : picture_.view.highlights_offenders || !picture_.trail.empty() ? QList{rect()} : strips) {
+        QImage overlay(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
+        overlay.setDevicePixelRatio(devicePixelRatio());
+        overlay.fill(Qt::transparent);
+        QPainter own(&overlay);
+        own.translate(-area.topLeft());
+        paint_overlay(own, size(), picture_);
+        own.end();
+        painter.drawImage(area.topLeft(), overlay);
     }
-    QPainter(this).drawImage(area.topLeft(), overlay);
 }
 
 QImage Viewport::capture(const Picture& picture, QSize size) {
     Picture plain = picture;
     plain.view.hovered.reset();
-    makeCurrent();
+    screen_->make_current();
     load_pending_frame();
     QImage image = capture_picture(*renderer_, *particles_, plain, size);
-    doneCurrent();
-    update(); // which also gives the renderer's canvas its usual size again
+    screen_->done_current();
+    redraw(); // which also gives the renderer's canvas its usual size again
     return image;
 }
 

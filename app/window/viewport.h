@@ -2,14 +2,16 @@
 
 #include "app/control/picture.h"
 #include "app/control/snapshot.h"
+#include "app/window/screen.h"
 #include "render/particle_stream.h"
 #include "render/renderer.h"
 
 #include <QAction>
 #include <QKeyEvent>
-#include <QOpenGLWidget>
+#include <QPainter>
 #include <QVariantAnimation>
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -21,7 +23,7 @@ namespace nanscope {
 struct Comparison;
 
 /// Shows the particles. viewport_input.cpp has what mouse and keys do in it.
-class Viewport : public QOpenGLWidget {
+class Viewport : public QWidget {
     Q_OBJECT
 
 public:
@@ -63,7 +65,6 @@ signals:
     void failed(const QString& message);
 
 protected:
-    void paintGL() override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -85,7 +86,10 @@ private:
 
     double aspect() const { return static_cast<double>(width()) / height(); }
     void load_pending_frame();
-    void paint_over(const QRect& area);
+    void redraw() { screen_->redraw(); }
+    /// Calls `draw` with the view as the screen shows it, its size in pixels, and whether there is time to smooth it.
+    void draw_with(const std::function<void(const View&, QSize, bool)>& draw);
+    void paint_over(QPainter& painter);
     void fly(const Camera& destination);
     void keep_following();
 
@@ -96,6 +100,7 @@ private:
     void move_hand(QPointF point);
     void click(QPointF point);
 
+    std::unique_ptr<Screen> screen_;
     std::unique_ptr<Renderer> renderer_;
     std::unique_ptr<ParticleStream> particles_;
     std::shared_ptr<const RunInfo> run_;

@@ -9,11 +9,11 @@
 #include <QLabel>
 #include <QLineF>
 #include <QMouseEvent>
-#include <QOpenGLWidget>
 #include <QPainter>
 #include <QPixmap>
 #include <QTimer>
 #include <QWheelEvent>
+#include <QWidget>
 
 #include <algorithm>
 #include <cmath>
@@ -56,13 +56,13 @@ glm::dvec2 Viewport::place_of(QPointF point) const {
 std::optional<Viewport::Picked> Viewport::pick(QPointF point) {
     if (!particles_ || broken_)
         return std::nullopt;
-    makeCurrent();
+    screen_->make_current();
     std::optional<Picked> picked;
     // The canvas may still show the run before this one.
     if (const std::optional<std::size_t> index = renderer_->pick(place_of(point));
         index && *index < std::min(particles_->count(), run_->count))
         picked = {*index, particles_->read(*index)};
-    doneCurrent();
+    screen_->done_current();
     return picked;
 }
 
@@ -72,7 +72,7 @@ void Viewport::hover(std::optional<QPointF> point) {
         hover_timer_->stop();
     if (const auto index = picked ? std::optional(picked->index) : std::nullopt;
         std::exchange(picture_.view.hovered, index) != index)
-        update();
+        redraw();
     hover_label_->setVisible(picked.has_value());
     if (!picked)
         return;
@@ -165,11 +165,11 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
         camera.orbit(-0.35 * moved.x(), 0.35 * moved.y());
     else
         camera.pan(moved.x() / height(), -moved.y() / height(), picture_.view.box, aspect());
-    update();
+    redraw();
 }
 
 void Viewport::mouseReleaseEvent(QMouseEvent* event) {
-    update();
+    redraw();
     if (const std::optional<Grip> grip = std::exchange(grip_, std::nullopt))
         emit hand_moved({std::string(grip->id ? Hand::pull_key : Hand::push_key), Numbers()});
     else if (!std::exchange(dragging_, false) && event->button() == Qt::LeftButton)
@@ -183,7 +183,7 @@ void Viewport::leaveEvent(QEvent*) {
 void Viewport::wheelEvent(QWheelEvent* event) {
     flight_.stop();
     picture_.view.camera.magnify(std::pow(1.15, event->angleDelta().y() / 120.0));
-    update();
+    redraw();
 }
 
 void Viewport::keyPressEvent(QKeyEvent* event) {
@@ -198,12 +198,12 @@ void Viewport::keyPressEvent(QKeyEvent* event) {
     else if (closer != 0)
         camera.magnify(std::pow(1.2, closer));
     else if (right == 0 && up == 0)
-        return QOpenGLWidget::keyPressEvent(event);
+        return QWidget::keyPressEvent(event);
     else if (event->modifiers().testFlag(Qt::ShiftModifier) || picture_.view.box.flat)
         camera.pan(-0.04 * right, -0.04 * up, picture_.view.box, aspect());
     else
         camera.orbit(5 * right, 5 * up);
-    update();
+    redraw();
 }
 
 } // namespace nanscope

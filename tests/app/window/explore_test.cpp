@@ -65,6 +65,8 @@ private slots:
 
     void hovering_names_a_particle_and_dragging_moves_it() {
         Driver app(three_at_rest);
+        app.find<QDockWidget>("Inspector").show();
+        QTest::qWait(100);
         Viewport& viewport = app.window.viewport();
         const QPoint centre = viewport.rect().center(), goal = centre + QPoint(-40, 60);
         QTest::mouseMove(&viewport, centre + QPoint(2, 0));
@@ -145,7 +147,7 @@ private slots:
         {
             Driver app("boids");
             app.find<QAction>("light").trigger();
-            QVERIFY(qGray(app.window.grab().toImage().pixel(600, 8)) > 200);
+            QVERIFY(Driver::eventually([&] { return qGray(app.window.grab().toImage().pixel(600, 8)) > 200; }));
             app.find<QAction>("light").trigger();
             app.find<QDockWidget>("Plots").close();
             QVERIFY(app.window.close());

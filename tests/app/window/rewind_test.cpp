@@ -84,7 +84,7 @@ private slots:
         app.click("compare");
         QVERIFY(Driver::eventually([&] { return app.find<QLabel>("verdict").text().contains("rounding"); }));
         QVERIFY(app.window.viewport().picture().view.coloring.logarithmic);
-        QVERIFY(test::count_pixels(app.window.viewport().grabFramebuffer(), test::is_map_colored) > 1000);
+        QVERIFY(test::count_pixels(app.window.viewport().grab().toImage(), test::is_map_colored) > 1000);
     }
 };
 
