@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 namespace nanscope {
@@ -34,6 +35,12 @@ void add_edges(LineEnds& ends, const glm::vec3& lo, const glm::vec3& hi, const g
 /// Walls are drawn stronger than periodic or open faces.
 void add_box(LineEnds& ends, const View& view, const glm::vec3& half, const glm::vec3& ink) {
     const Box& box = view.box;
+    if (const std::optional<UnitCell>& cell = view.skewed_cell) {
+        add_edges(ends, glm::vec3(0), glm::vec3(1), {ink, 0.5F});
+        for (LineEnd& end : ends)
+            end.place = in_view_units(cell->origin + cell->edges * Vec3(end.place), box);
+        return;
+    }
     const glm::vec3 lid = half * glm::vec3(1, 1 - 2 * view.squeezed, 1);
     add_edges(ends, -half, lid, {ink, box.has(Boundary::Wall) ? 0.7F : 0.35F});
     if (view.squeezed > 0)

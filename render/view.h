@@ -2,6 +2,7 @@
 
 #include "render/camera.h"
 #include "render/coloring.h"
+#include "sim/core/cell.h"
 #include "sim/core/ties.h"
 
 #include <memory>
@@ -27,6 +28,7 @@ struct Ball {
 /// How the particles are looked at, and what is drawn with them. Lengths are the scene's.
 struct View {
     Box box;
+    std::optional<UnitCell> skewed_cell; ///< drawn in place of the box
     Camera camera;
     Coloring coloring;
     Background background = Background::Dark;

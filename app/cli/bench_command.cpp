@@ -17,9 +17,10 @@ struct Benchmark {
     bool only_by_name = false;
 };
 
-constexpr std::array benchmarks{Benchmark{"melt", measure_stepping},      Benchmark{"gas", measure_stepping},
-                                Benchmark{"guards", measure_guards},      Benchmark{"reload", measure_reload},
-                                Benchmark{"seek", measure_seeking, true}, Benchmark{"window", measure_window, true}};
+constexpr std::array benchmarks{Benchmark{"melt", measure_stepping},       Benchmark{"gas", measure_stepping},
+                                Benchmark{"guards", measure_guards},       Benchmark{"reload", measure_reload},
+                                Benchmark{"read", measure_reading},        Benchmark{"seek", measure_seeking, true},
+                                Benchmark{"window", measure_window, true}, Benchmark{"soak", measure_soaking, true}};
 
 std::vector<Benchmark> chosen_benchmarks(const Texts& names) {
     std::vector<Benchmark> chosen;

@@ -9,6 +9,10 @@
 
 #include <QCoreApplication>
 #include <QTimer>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
 
 namespace nanscope {
 namespace {
@@ -58,6 +62,36 @@ Measurements measure_window(const std::string& name, const Options& options, con
         results[2].repeats.push_back((after[2] - before[2]) / std::max(frames, 1.0));
     }
     results[1].sound = !window.shown().fault;
+    return results;
+}
+
+Measurements measure_soaking(const std::string& name, const Options& options, const Device& device) {
+    const auto application = make_window_application();
+    ShareGroup share_group;
+    Session session(share_group.open(device), load_scene(scene_schema(), "gas"));
+    catch_interrupts();
+    MainWindow window(share_group, session);
+    window.show();
+    const Texts scenes = builtin_scene_names();
+    const Clock::time_point start = Clock::now();
+    Measurements results;
+    for (int fifth = 1, turn = 0; fifth <= 5 && !was_interrupted(); ++fifth) {
+        Measurement& result = results.emplace_back(Measurement{name, 0, "MB resident"});
+        do {
+            session.open(scenes[static_cast<std::size_t>(++turn) % scenes.size()]);
+            for (int part = 0; part < 4; ++part) {
+                let_play(500);
+                window.resize(900 + (turn + part) % 7 * 70, 600 + (turn + part) % 5 * 40);
+                session.seek(window.shown().last_step * ((turn + part) % 4) / 4);
+            }
+            while (session.is_busy())
+                let_play(50);
+            double size = 0, resident = 0;
+            std::ifstream("/proc/self/statm") >> size >> resident;
+            result.repeats.push_back(resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6);
+        } while (seconds_since(start) < options.time_limit.value_or(1800) * fifth / 5 && !was_interrupted());
+        result.note = fmt::format("fifth {}, after {} scenes", fifth, turn);
+    }
     return results;
 }
 

@@ -38,4 +38,10 @@ Measurements measure_reload(const std::string& name, const Options& options, con
 /// The time to reach a random step of a run that has gone on for a minute.
 Measurements measure_seeking(const std::string& name, const Options& options, const Device& device);
 
+/// Megabytes of text per second, for a million particles in each text format.
+Measurements measure_reading(const std::string& name, const Options& options, const Device& device);
+
+/// The memory of a window that switches scenes, is resized and seeks, in each fifth of the time.
+Measurements measure_soaking(const std::string& name, const Options& options, const Device& device);
+
 } // namespace nanscope

@@ -8,6 +8,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <functional>
 #include <span>
 
 namespace nanscope {
@@ -41,8 +42,40 @@ void add_size(CLI::App& command, Options& options, const std::string& help) {
     command.add_option_function<std::string>("--size", parse, help)->type_name("WxH");
 }
 
+/// Seconds, or Slurm's [D-]HH:MM:SS and MM:SS.
+void add_duration(CLI::App& command, const std::string& name, const std::function<void(double)>& take,
+                  const std::string& help) {
+    const auto parse = [=](const std::string& text) {
+        const std::vector<std::string_view> parts = split(text, text.find(':') == std::string::npos ? "" : "-:");
+        double seconds = parts.empty() || parts.size() > 4 || text.starts_with('-') ? NAN : 0;
+        for (const std::string_view& part : parts)
+            seconds = seconds * (parts.size() == 4 && &part == &parts[1] ? 24 : 60) + parse_number(part).value_or(NAN);
+        if (!(seconds > 0))
+            throw InputError(name + " takes seconds or [D-]HH:MM:SS, not " + in_quotes(text));
+        take(seconds);
+    };
+    command.add_option_function<std::string>(name, parse, help)->type_name("TIME");
+}
+
+void add_file_options(CLI::App& command, Options& options) {
+    command.add_option("--frame", options.frame, "The one frame of a particle file to take, from 0")
+        ->type_name("N|last");
+    command
+        .add_option("--atom-style", options.atom_style,
+                    "Of a LAMMPS data file: atomic, charge, bond, molecular, full or sphere")
+        ->type_name("STYLE");
+}
+
+/// Before any driver is loaded, as that is when they look.
+void limit_threads(std::int64_t count) {
+    for (const char* variable :
+         {"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS", "LP_NUM_THREADS"})
+        setenv(variable, std::to_string(std::min<std::int64_t>(count, 4096)).c_str(), 1);
+}
+
 void add_scene_options(CLI::App& command, Options& options, const std::string& steps_help) {
     add_count(command, "--steps", options.steps, 0, steps_help);
+    add_count(command, "--threads", options.threads, 1, "The most threads that a CPU device uses");
     command
         .add_option("--set", options.assignments,
                     "Set a scene key, as in dt=0.01 or particles.0.count=100000; repeatable")
@@ -55,12 +88,15 @@ void add_scene_options(CLI::App& command, Options& options, const std::string& s
 void add_input(CLI::App& command, Options& options, bool required) {
     command
         .add_option("INPUT", options.input,
-                    "A built-in scene's name, a scene (.toml), a kernel (.cl), a particle file (.xyz), a saved run "
+                    "A built-in scene's name, a scene (.toml), a kernel (.cl), a particle file, a saved run "
                     "(.nsrun) or a figure (.png)")
         ->type_name("")
         ->required(required);
     command.add_flag("--unguarded", options.unguarded,
                      "Run your kernels as they are, without catching stray accesses and endless loops");
+    command.add_flag("--follow", options.follow,
+                     "Wait for more at the end of a trajectory that is still being written");
+    add_file_options(command, options);
 }
 
 void add_logging_flags(CLI::App& command) {
@@ -73,7 +109,9 @@ void add_logging_flags(CLI::App& command) {
 void add_run_options(CLI::App& run, Options& options) {
     add_input(run, options, true);
     add_scene_options(run, options, "How many steps to take; by default the scene's");
-    run.add_option("--output", options.output, "Write the final state as extended XYZ")->type_name("FILE.xyz");
+    run.add_option("--output", options.output,
+                   "Write the final state as .xyz, .data, .dump, .gsd or .csv, with or without .gz")
+        ->type_name("FILE.xyz");
     add_count(
         run, "--every", options.every, 1,
         "The steps between the frames of --record, and of --output as a trajectory; without --output, thin the log");
@@ -92,6 +130,14 @@ void add_run_options(CLI::App& run, Options& options) {
         ->type_name("BUFFER=FILE.npy")
         ->allow_extra_args(false);
     run.add_option("--save", options.save, "Save the run, to be resumed or rewound")->type_name("FILE.nsrun");
+    add_duration(
+        run, "--save-every", [&options](double seconds) { options.save_every = seconds; },
+        "How often --save also writes on the way; by default every 10 minutes");
+    add_duration(
+        run, "--time-limit", [&options](double seconds) { options.time_limit = seconds; },
+        "Stop after this long, and write everything");
+    add_count(run, "--until", options.until, 0, "Run to this step, wherever a saved run stands");
+    run.get_option("--until")->excludes("--steps");
     run.add_option("--reproducer", options.reproducer, "After a fault, save a run that fails within a few steps")
         ->type_name("FILE.nsrun");
     run.add_option("--report", options.report, "Write a page with picture, plots, source and findings")
@@ -133,6 +179,20 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
         ->check(CLI::Range(0.0, 1e30))
         ->type_name("X");
 
+    CLI::App& convert = add("convert", convert_command, "Convert a particle file or a trajectory");
+    convert.add_option("IN", options.input, "XYZ, LAMMPS data or dump, GSD or CSV")->type_name("")->required();
+    convert.add_option("OUT", options.output, "Its name gives the format; .gz compresses")->type_name("")->required();
+    add_file_options(convert, options);
+    add_count(convert, "--every", options.every, 1, "Keep every Nth frame");
+    convert.add_option("--set", options.assignments, "particles.0.frame or particles.0.atom_style")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+
+    CLI::App& lammps = add("export-lammps", export_lammps_command, "Write an input deck and a data file for LAMMPS");
+    add_input(lammps, options, true);
+    lammps.add_option("FOLDER", options.output, "Where to write in.lammps and data.lammps")->type_name("")->required();
+    add_scene_options(lammps, options, "How many steps LAMMPS is to take; by default the scene's");
+
     CLI::App& devices = add("devices", devices_command, "List the OpenCL devices");
     devices.add_flag("--check", options.check, "Run known-answer tests on them");
     devices.add_option("--device", options.device, "Only this device")->type_name("INDEX|NAME|cpu|gpu");
@@ -148,10 +208,14 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
 
     CLI::App& bench = add("bench", bench_command, "Run the benchmarks");
     bench
-        .add_option("NAME", options.names, "melt, gas, guards, reload, seek or window; by default all but the last two")
+        .add_option("NAME", options.names,
+                    "melt, gas, guards, reload, read, seek, window or soak; by default all but the last three")
         ->type_name("");
     add_scene_options(bench, options, "The steps in each timed repeat; by default half a second's worth");
     add_size(bench, options, "The window's size; by default 1920x1080");
+    add_duration(
+        bench, "--time-limit", [&options](double seconds) { options.time_limit = seconds; },
+        "How long soak lasts; by default half an hour");
 }
 
 } // namespace
@@ -177,6 +241,14 @@ int run_command_line(int argc, char** argv) {
         }
         if (options.unguarded)
             options.assignments.emplace_back("kernel.guards=false");
+        if (options.follow)
+            options.assignments.emplace_back("follow=true");
+        if (!options.frame.empty())
+            options.assignments.push_back("particles.0.frame=" + options.frame);
+        if (!options.atom_style.empty())
+            options.assignments.push_back("particles.0.atom_style=" + options.atom_style);
+        if (options.threads)
+            limit_threads(*options.threads);
         reserve_standard_output(json);
         return command(options);
     } catch (const std::exception& error) {

@@ -24,6 +24,12 @@ struct Options {
     std::string device;
     std::optional<std::int64_t> steps;
     std::optional<std::int64_t> every;
+    std::optional<std::int64_t> until;
+    std::optional<std::int64_t> threads;
+    std::optional<double> time_limit; ///< in seconds
+    double save_every = 600;
+    std::string frame;
+    std::string atom_style;
     std::string output;
     std::string log;
     std::string screenshot;
@@ -44,6 +50,7 @@ struct Options {
     bool keys = false;
     bool check = false;
     bool unguarded = false;
+    bool follow = false;
 };
 
 int window_command(const Options& options);
@@ -54,6 +61,8 @@ int devices_command(const Options& options);
 int scenes_command(const Options& options);
 int bench_command(const Options& options);
 int new_command(const Options& options);
+int convert_command(const Options& options);
+int export_lammps_command(const Options& options);
 
 /// Parses, runs the command, and turns any failure into a message and an exit status.
 int run_command_line(int argc, char** argv);

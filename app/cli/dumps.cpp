@@ -1,7 +1,7 @@
 #include "app/cli/dumps.h"
 
+#include "sim/core/files.h"
 #include "sim/core/text.h"
-#include "sim/io/files.h"
 #include "sim/io/npy.h"
 #include "sim/models/stored_types.h"
 

@@ -2,7 +2,7 @@
 #include "app/cli/json.h"
 #include "app/cli/terminal.h"
 #include "sim/core/embedded.h"
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include <fmt/core.h>
 

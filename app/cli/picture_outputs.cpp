@@ -2,7 +2,7 @@
 
 #include "app/cli/qt_application.h"
 #include "app/window/chart_export.h"
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include <QCoreApplication>
 #include <QImage>

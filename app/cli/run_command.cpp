@@ -9,28 +9,43 @@
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <chrono>
+#include <string>
+#include <thread>
 
 namespace nanscope {
 namespace {
 
-RunTotals run_steps(Timeline& timeline, RunOutputs& outputs, std::int64_t steps) {
-    const Engine& engine = timeline.engine();
+const Clock::time_point program_start = Clock::now();
+
+RunTotals run_steps(Timeline& timeline, RunOutputs& outputs, std::int64_t steps, std::optional<double> time_limit) {
     RunTotals totals;
-    totals.add(engine.sample());
-    outputs.record({engine.sample()});
+    totals.add(timeline.engine().sample());
+    outputs.record({timeline.engine().sample()});
     ProgressBar progress(steps);
     BatchSizer batch(0.1);
-    while (engine.step() < steps && !engine.fault() && !(totals.interrupted = was_interrupted())) {
+    while (timeline.step() < steps && !timeline.engine().fault() && !(totals.interrupted = was_interrupted())) {
+        if ((totals.out_of_time = seconds_since(program_start) > time_limit.value_or(HUGE_VAL)))
+            break;
         const Clock::time_point start = Clock::now();
         const std::vector<Sample> samples =
-            timeline.advance(std::min({batch.steps(), steps - engine.step(), outputs.steps_until_frame()}));
+            timeline.advance(std::min({batch.steps(), steps - timeline.step(), outputs.steps_until_frame()}));
+        if (samples.empty() && timeline.is_footage()) {
+            if (!timeline.engine().scene().flag("follow"))
+                break;
+            std::this_thread::sleep_for(std::chrono::milliseconds(200));
+            continue;
+        }
         const double seconds = seconds_since(start);
         batch.learn(std::ssize(samples), seconds);
         totals.seconds += seconds;
         for (const Sample& sample : samples)
             totals.add(sample);
         outputs.record(samples);
-        progress.show(engine.step());
+        if (!timeline.is_footage())
+            progress.show(timeline.step());
     }
     return totals;
 }
@@ -55,20 +70,29 @@ int run_and_report(const Options& options, bool explains) {
     const bool rewinds = explains || !options.reproducer.empty();
     const auto timeline =
         start_timeline(std::make_shared<Context>(choose_device(all_devices(), options.device)), opening,
-                       {.keep = rewinds ? Timeline::Keep::Checkpoints : Timeline::Keep::Nothing});
+                       {.may_only_show = options.steps ? options.steps == 0 : !options.screenshot.empty(),
+                        .keep = rewinds ? Timeline::Keep::Checkpoints : Timeline::Keep::Nothing});
     catch_interrupts();
 
-    const std::int64_t last_step = timeline->step() + std::min(opening.scene.integer("steps"), INT64_MAX / 2);
+    const Texts early_warnings = timeline->warnings();
+    const std::int64_t further =
+        timeline->is_footage() && !opening.scene.has("steps") ? INT64_MAX : opening.scene.integer("steps");
+    const std::int64_t last_step = options.until.value_or(timeline->step() + std::min(further, INT64_MAX / 2));
     RunOutputs outputs(options, *timeline, last_step);
-    RunTotals totals = run_steps(*timeline, outputs, last_step);
-    const Particles final_state = timeline->engine().particles();
-    outputs.finish(final_state);
+    RunTotals totals = run_steps(*timeline, outputs, last_step, options.time_limit);
+    totals.notes = outputs.finish();
+    for (const Texts& warnings : {timeline->warnings(), totals.notes})
+        for (const std::string& warning : warnings)
+            if (std::ranges::count(early_warnings, warning) == 0)
+                spdlog::warn("{}", warning);
+    const std::string hash = state_hash(timeline->engine().particles());
+
     const Case ended = Case::of(*timeline, last_step);
     const std::optional<Explanation> explanation =
-        explains && !totals.interrupted ? diagnose(ended, totals) : std::nullopt;
+        explains && !totals.interrupted && !totals.out_of_time ? diagnose(ended, totals) : std::nullopt;
     outputs.write_findings(ended, explanation.value_or(Explanation()));
 
-    print((options.json ? run_report_json : run_report_text)(*timeline, totals, state_hash(final_state), explanation));
+    print((options.json ? run_report_json : run_report_text)(*timeline, totals, hash, explanation));
     outputs.write_reproducer();
     return ended.fault || (explanation && explanation->cause) ? exit_fault
            : totals.interrupted                               ? exit_interrupted

@@ -1,19 +1,21 @@
 #include "app/cli/run_outputs.h"
 
 #include "app/cli/picture_outputs.h"
+#include "app/control/particle_output.h"
 #include "app/control/report.h"
 #include "app/control/start_run.h"
 #include "app/window/chart_export.h"
+#include "sim/core/files.h"
 #include "sim/io/csv_log.h"
-#include "sim/io/files.h"
 #include "sim/io/run_file.h"
-#include "sim/io/xyz_writer.h"
 
 #include <QImage>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
+#include <utility>
 
 namespace nanscope {
 namespace {
@@ -33,7 +35,8 @@ bool same_file(const std::string& a, const std::string& b) {
 } // namespace
 
 void RunOutputs::check(const Options& options) {
-    check_extension("--output", options.output, {".xyz", ".extxyz"});
+    if (!options.output.empty())
+        ParticleWriter::check(options.output, options.every.has_value());
     check_extension("--log", options.log, {".csv", ".log", ".txt"});
     check_extension("--screenshot", options.screenshot, {".png"});
     check_extension("--report", options.report, {".html", ".htm"});
@@ -50,17 +53,18 @@ void RunOutputs::check(const Options& options) {
 }
 
 RunOutputs::RunOutputs(const Options& options, Timeline& timeline, std::int64_t last_step)
-    : options_(options), timeline_(timeline), engine_(timeline.engine()),
-      frame_interval_(options.output.empty() ? 0 : options.every.value_or(0)),
+    : options_(options), timeline_(timeline), frame_interval_(options.output.empty() ? 0 : options.every.value_or(0)),
       log_interval_(options.output.empty() ? options.every.value_or(1) : 1) {
-    const Scene& scene = engine_.scene();
+    const Scene& scene = timeline_.engine().scene();
     for (int group = 0; frame_interval_ > 0 && group < scene.group_count(); ++group)
         if (const std::string key = group_key(group, "file");
             scene.has(key) && same_file(options.output, path_from(scene.folder, scene.text(key))))
             throw InputError("the trajectory would overwrite the file that the run starts from", {options.output});
 
+    if (timeline.is_footage() && !(options.save + options.reproducer).empty())
+        timeline.saved(); // which refuses
     for (const std::string& request : options.dumps)
-        dumps_.emplace_back(request, engine_);
+        dumps_.emplace_back(request, timeline_.engine());
     // Opening a stream empties its file, so every path is first tried in the way that harms nothing.
     for (const std::string& path : {options.output, options.log, options.screenshot, options.save, options.reproducer,
                                     options.report, options.plot, options.rdf, options.speeds})
@@ -68,8 +72,9 @@ RunOutputs::RunOutputs(const Options& options, Timeline& timeline, std::int64_t 
             const OutputFile trial(path, OutputFile::Mode::Replace);
     pictures_ = std::make_unique<PictureOutputs>(options, timeline, last_step);
     if (!options.output.empty())
-        particles_ = std::make_unique<OutputFile>(options.output, frame_interval_ > 0 ? OutputFile::Mode::Stream
-                                                                                      : OutputFile::Mode::Replace);
+        particles_ = std::make_unique<ParticleOutput>(
+            options.output, WriteOptions{frame_interval_ > 0 ? OutputFile::Mode::Stream : OutputFile::Mode::Replace,
+                                         frame_interval_ > 0, options.atom_style});
     if (!options.log.empty()) {
         log_ = std::make_unique<OutputFile>(options.log, OutputFile::Mode::Stream);
         log_->write(csv_header());
@@ -80,12 +85,7 @@ RunOutputs::~RunOutputs() = default;
 
 std::int64_t RunOutputs::steps_until_frame() const {
     return std::min(pictures_->steps_until_frame(),
-                    frame_interval_ > 0 ? frame_interval_ - engine_.step() % frame_interval_ : INT64_MAX);
-}
-
-void RunOutputs::write_frame(const Particles& particles) {
-    write_xyz_frame(*particles_, particles, engine_.box(), engine_.sample(), engine_.precision());
-    particles_->flush();
+                    frame_interval_ > 0 ? frame_interval_ - timeline_.step() % frame_interval_ : INT64_MAX);
 }
 
 void RunOutputs::record(const std::vector<Sample>& samples) {
@@ -95,28 +95,33 @@ void RunOutputs::record(const std::vector<Sample>& samples) {
                 log_->write(csv_row(sample));
         log_->flush();
     }
-    if (frame_interval_ > 0 && engine_.step() % frame_interval_ == 0)
-        write_frame(engine_.particles());
+    if (frame_interval_ > 0 && timeline_.step() % frame_interval_ == 0 &&
+        std::exchange(written_step_, timeline_.step()) != timeline_.step())
+        particles_->write(timeline_);
+    if (!options_.save.empty() && seconds_since(saved_at_) > options_.save_every) {
+        write_run(options_.save, timeline_.saved());
+        saved_at_ = Clock::now();
+    }
     pictures_->follow();
 }
 
 /// The last step is written whether or not it falls on an interval: it may be the bad one.
-void RunOutputs::finish(const Particles& final_state) {
-    if (particles_) {
-        if (frame_interval_ == 0 || engine_.step() % frame_interval_ != 0)
-            write_frame(final_state);
-        particles_->commit();
-    }
+Texts RunOutputs::finish() {
+    // First, as a queue that has sent SIGTERM will not wait for long.
+    if (!options_.save.empty())
+        write_run(options_.save, timeline_.saved());
+    if (particles_ && written_step_ != timeline_.step())
+        particles_->write(timeline_);
+    const std::set<std::string> notes = particles_ ? particles_->finish() : std::set<std::string>();
     if (log_) {
-        if (engine_.step() % log_interval_ != 0)
-            log_->write(csv_row(engine_.sample()));
+        if (timeline_.step() % log_interval_ != 0)
+            log_->write(csv_row(timeline_.engine().sample()));
         log_->commit();
     }
     for (const Dump& dump : dumps_)
-        dump.write(engine_);
-    if (!options_.save.empty())
-        write_run(options_.save, timeline_.saved());
+        dump.write(timeline_.engine());
     pictures_->write_plots();
+    return {notes.begin(), notes.end()};
 }
 
 void RunOutputs::write_findings(const Case& run, const Explanation& explanation) {
@@ -127,7 +132,7 @@ void RunOutputs::write_findings(const Case& run, const Explanation& explanation)
 }
 
 void RunOutputs::write_reproducer() {
-    if (!options_.reproducer.empty() && engine_.fault())
+    if (!options_.reproducer.empty() && timeline_.engine().fault())
         write_run(options_.reproducer, reproducer_of(timeline_));
 }
 

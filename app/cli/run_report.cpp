@@ -2,8 +2,10 @@
 
 #include "app/cli/explanation_report.h"
 #include "app/cli/json.h"
+#include "app/control/picture.h"
 #include "sim/core/text.h"
 #include "sim/device/device.h"
+#include "sim/models/models.h"
 
 #include <fmt/core.h>
 #include <fmt/format.h>
@@ -77,6 +79,8 @@ std::string run_report_json(const Timeline& run, const RunTotals& totals, const 
                    {"state_hash", hash},
                    {"seconds", totals.seconds},
                    {"interrupted", totals.interrupted},
+                   {"out_of_time", totals.out_of_time},
+                   {"forces", forces_in(engine.scene())},
                    {"speed_limit", json_number(engine.sample().speed_limit)}};
     for (const auto& [name, field] : observables) {
         report["observables"][name] = json_number(engine.sample().*field);
@@ -94,7 +98,21 @@ std::string run_report_json(const Timeline& run, const RunTotals& totals, const 
     }
     if (explanation)
         report.update(explanation_json(*explanation));
+    if (const std::optional<Setup::Footage>& footage = run.setup()->footage) {
+        report["frames"] = engine.step() + 1;
+        report["steps"] = footage->step.value_or(engine.step());
+        if (engine.fault())
+            report["fault"].update({{"step", report["steps"]}, {"frame", engine.step()}});
+    }
+    if (const std::optional<ContactSurvey>& contacts = run.setup()->contacts) {
+        report["contacts"] = {
+            {"overlaps", contacts->overlaps}, {"complete", contacts->is_complete}, {"closest", Json::array()}};
+        for (const auto& [distance, a, b] : contacts->closest)
+            report["contacts"]["closest"].push_back({{"particles", {a, b}}, {"distance", distance}});
+    }
     report["warnings"] = run.warnings();
+    for (const std::string& note : totals.notes)
+        report["warnings"].push_back(note);
     report["scene"] = scene_json(engine);
     return json_text(std::move(report));
 }
@@ -104,12 +122,21 @@ std::string run_report_text(const Timeline& run, const RunTotals& totals, const 
     const Engine& engine = run.engine();
     std::string text;
     if (const std::optional<Fault>& fault = engine.fault())
-        text = fmt::format("Fault at step {} ({}): {}\n{}", fault->step, name_of(fault->kind), what_happened(*fault),
-                           offender_table(*fault));
+        text = fmt::format("Fault at {} ({}): {}\n{}",
+                           run.is_footage() ? step_name(fault->step, run.setup()->footage)
+                                            : "step " + std::to_string(fault->step),
+                           name_of(fault->kind), what_happened(*fault), offender_table(*fault));
+    else if (run.is_footage())
+        text = fmt::format("No fault in {}\n", counted(engine.step() + 1, "frame"));
     else
-        text = fmt::format("{} after {}\n", totals.interrupted ? "Interrupted, with no fault," : "No fault",
-                           counted(engine.step(), "step"));
-
+        text = fmt::format("{} after {}{}\n",
+                           totals.interrupted   ? "Interrupted, with no fault,"
+                           : totals.out_of_time ? "Out of time, with no fault,"
+                                                : "No fault",
+                           counted(engine.step(), "step"),
+                           run.setup()->contacts ? ", but no forces ran; overlapping pairs at the start: " +
+                                                       with_commas(run.setup()->contacts->overlaps)
+                                                 : "");
     if (explanation)
         return text + explanation_text(*explanation);
     text += fmt::format("\n  {:<26}{}\n  {:<26}{}\n", "particles",

@@ -12,6 +12,8 @@ struct RunTotals {
     Sample sum; ///< of every step from 0
     std::int64_t samples = 0;
     bool interrupted = false;
+    bool out_of_time = false;
+    Texts notes; ///< from writing the files
 
     void add(const Sample& sample);
 };

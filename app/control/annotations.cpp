@@ -119,8 +119,10 @@ void paint_annotations(QPainter& painter, QSizeF size, const Picture& picture) {
         return;
     set_text_size(painter, 12);
     if (picture.step_label) {
-        const QString label =
-            qt(fmt::format("Step {}   t = {:.5g}", with_commas(picture.sample.step), picture.sample.time));
+        QString label =
+            qt(step_name(picture.sample.step, picture.footage) +
+               (!picture.footage || picture.footage->time ? fmt::format("   t = {:.5g}", picture.sample.time) : ""));
+        label[0] = label[0].toUpper();
         const QRectF area(12, 10, painter.fontMetrics().horizontalAdvance(label) + 20, 24);
         paint_plate(painter, area, ink);
         painter.drawText(area, Qt::AlignCenter, label);

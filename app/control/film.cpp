@@ -83,15 +83,16 @@ FilmOutcome film_replay(const std::shared_ptr<Context>& context, Recording recor
             timeline.change(setting);
     Studio studio(timeline);
     Film film(timeline, studio, plan);
+    bool goes_on = true;
     const auto go_to = [&](std::int64_t step) {
-        while (timeline.step() < step && !timeline.engine().fault() && !progress.is_cancelled())
-            timeline.advance(std::min<std::int64_t>(step - timeline.step(), 50));
+        while (timeline.step() < step && goes_on && !progress.is_cancelled())
+            goes_on = !timeline.advance(std::min<std::int64_t>(step - timeline.step(), 50)).empty();
     };
     timeline.seek(plan.first_step, progress.is_cancelled);
     go_to(plan.first_step);
     progress.check();
     film.follow();
-    while (timeline.step() < plan.last_step && !timeline.engine().fault() && !progress.is_cancelled()) {
+    while (timeline.step() < plan.last_step && goes_on && !progress.is_cancelled()) {
         go_to(std::min(plan.last_step, timeline.step() + film.steps_until_frame()));
         film.follow();
         progress.report("Recording frame " + with_commas(film.frames()),

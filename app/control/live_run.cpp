@@ -1,8 +1,12 @@
 #include "app/control/live_run.h"
 
 #include "app/control/start_run.h"
+#include "sim/io/run_file.h"
+
+#include <fmt/format.h>
 
 #include <chrono>
+#include <string>
 
 namespace nanscope {
 namespace {
@@ -17,12 +21,13 @@ double pace_of(const Scene& scene) {
 StartOptions start_options(const RunInfo& info) {
     return {.kernel = info.kernel ? std::optional(info.kernel->source) : std::nullopt,
             .laid_out = info.laid_out.get(),
-            .may_guess = true};
+            .may_guess = true,
+            .may_only_show = true};
 }
 
 LiveRun::LiveRun(RunInfo info, const Opening* saved)
     : timeline_(start_timeline(info.device.context, saved ? *saved : Opening(info.scene), start_options(info))),
-      frames_(*info.device.context, engine().count()) {
+      frames_(*info.device.context, engine().count()), rescued_at_(Clock::now()) {
     ++info.start;
     if (saved)
         info.laid_out = timeline_->setup();
@@ -33,7 +38,8 @@ void LiveRun::describe(RunInfo info) {
     info.scene = engine().scene();
     info.box = engine().box();
     info.setup = timeline_->setup();
-    info.count = engine().count();
+    if (std::exchange(info.count, engine().count()) != engine().count() && info_)
+        frames_ = FramePool(*info.device.context, info.count);
     info.warnings = timeline_->warnings();
     if (const KernelInfo* kernel = engine().kernel_info())
         info.kernel = *kernel;
@@ -44,7 +50,8 @@ void LiveRun::describe(RunInfo info) {
 
 /// The sliders move with the changes that a replay makes or undoes.
 void LiveRun::follow_replay() {
-    if (described_ != std::pair(timeline_->changes_made(), timeline_->has_diverged()))
+    if (described_ != std::pair(timeline_->changes_made(), timeline_->has_diverged()) ||
+        info_->setup != timeline_->setup())
         describe(*info_);
 }
 
@@ -79,7 +86,7 @@ void LiveRun::seek(std::int64_t step, const Timeline::Interruption& interrupted)
 }
 
 void LiveRun::select(std::optional<std::size_t> index) {
-    if (std::exchange(selected_, index) != index)
+    if (timeline_->followed() != index)
         timeline_->follow(index);
 }
 
@@ -107,18 +114,53 @@ double LiveRun::steps_owed() const {
 
 double LiveRun::seconds_until_due() const {
     const double worth_a_batch = std::max(1.0, 0.004 * pace_);
-    return pace_ > 1e9 ? 0 : (worth_a_batch - steps_owed()) / pace_;
+    if (is_starved_)
+        return 0.3 - seconds_since(owed_at_);
+    return pace_ > 1e9 || is_reading_ahead() ? 0 : (worth_a_batch - steps_owed()) / pace_;
 }
 
-void LiveRun::take_due_steps(std::int64_t most) {
+/// A trajectory is read as fast as can be the first time, so that all of it is on the timeline.
+bool LiveRun::is_reading_ahead() const {
+    return timeline_->is_footage() && timeline_->step() == timeline_->last_step();
+}
+
+bool LiveRun::take_due_steps(std::int64_t most) {
     owed_ = steps_owed();
     owed_at_ = Clock::now();
-    const std::int64_t due = std::max<std::int64_t>(1, static_cast<std::int64_t>(owed_));
+    const std::int64_t due = is_reading_ahead() ? most : std::max<std::int64_t>(1, static_cast<std::int64_t>(owed_));
     const std::vector<Sample> samples = timeline_->advance(std::min({due, batch_.steps(), most}));
     batch_.learn(std::ssize(samples), seconds_since(owed_at_));
-    owed_ -= static_cast<double>(samples.size());
+    owed_ = std::max(owed_ - static_cast<double>(samples.size()), -1.0);
     step_rate_.count(static_cast<double>(samples.size()));
     follow_replay();
+    keep_rescue();
+    is_starved_ = samples.empty() && timeline_->is_footage();
+    if (is_starved_ && info_->warnings != timeline_->warnings())
+        describe(*info_);
+    return !is_starved_ || info_->scene.flag("follow");
+}
+
+void LiveRun::keep_rescue() {
+    if (timeline_->is_footage() || engine().count() > 10'000'000 || seconds_since(rescued_at_) < rescue_interval_)
+        return;
+    const Clock::time_point start = Clock::now();
+    rescue_ = timeline_->saved();
+    rescue_interval_ = std::max(10.0, 200 * seconds_since(start));
+    rescued_at_ = Clock::now();
+}
+
+void LiveRun::save(const std::string& path) const {
+    std::optional<SavedRun> now;
+    try {
+        now = timeline_->saved();
+    } catch (const MachineError& error) {
+        if (!rescue_)
+            throw;
+        write_run(path, *rescue_);
+        throw MachineError(fmt::format("{}. So {} holds the run at its last checkpoint on the host, step {}",
+                                       error.what(), path, rescue_->state.sample.step));
+    }
+    write_run(path, *now);
 }
 
 void LiveRun::read_extras(bool playing, const Extras& extras) {
@@ -141,26 +183,26 @@ std::optional<Snapshot> LiveRun::snapshot(bool playing, const Extras& extras) {
         return std::nullopt;
     FrameFacts facts = timeline_->engine().write_frame(*frame);
     read_extras(playing, extras);
-    return Snapshot{.run = info_,
-                    .sample = engine().sample(),
-                    .fault = engine().fault(),
-                    .playing = playing,
-                    .steps_per_second = playing ? step_rate_.rate() : 0,
-                    .host_traffic = engine().host_traffic(),
-                    .first_step = timeline_->first_step(),
-                    .last_step = timeline_->last_step(),
-                    .fault_step = fault_step_,
-                    .history_bytes = timeline_->checkpoints().bytes(),
-                    .history_budget = timeline_->checkpoints().budget(),
-                    .inspection = selected_
-                                      ? std::make_shared<const Inspection>(inspect(*timeline_, *selected_, !playing))
-                                      : nullptr,
-                    .buffer = buffer_,
-                    .particles = particles_,
-                    .distribution = distribution_,
-                    .ramped = engine().ramped(),
-                    .facts = std::move(facts),
-                    .frame = std::move(frame)};
+    const std::optional<std::size_t> selected = timeline_->followed();
+    return Snapshot{
+        .run = info_,
+        .sample = engine().sample(),
+        .fault = engine().fault(),
+        .playing = playing,
+        .steps_per_second = playing ? step_rate_.rate() : 0,
+        .host_traffic = engine().host_traffic(),
+        .first_step = timeline_->first_step(),
+        .last_step = timeline_->last_step(),
+        .fault_step = fault_step_,
+        .history_bytes = timeline_->checkpoints().bytes(),
+        .history_budget = timeline_->checkpoints().budget(),
+        .inspection = selected ? std::make_shared<const Inspection>(inspect(*timeline_, *selected, !playing)) : nullptr,
+        .buffer = buffer_,
+        .particles = particles_,
+        .distribution = distribution_,
+        .ramped = engine().ramped(),
+        .facts = std::move(facts),
+        .frame = std::move(frame)};
 }
 
 } // namespace nanscope

@@ -9,6 +9,7 @@
 #include "sim/engine/batch_sizer.h"
 #include "sim/engine/timeline.h"
 
+#include <string>
 #include <utility>
 
 namespace nanscope {
@@ -37,8 +38,11 @@ public:
     /// How long to wait before another step is due at the scene's pace.
     double seconds_until_due() const;
     /// Takes the steps that are due, for a few milliseconds at most, and no more than `most`.
-    void take_due_steps(std::int64_t most);
+    /// False at the end of a trajectory.
+    bool take_due_steps(std::int64_t most);
     void take_one_step();
+    /// Where the device no longer answers, it writes the last copy that the host has, and then throws to say so.
+    void save(const std::string& path) const;
     /// True once for each fault that the run ends in.
     bool has_new_fault();
     /// True once after a change has undone that fault.
@@ -52,16 +56,21 @@ private:
     void follow_replay();
     void forget_future();
     double steps_owed() const;
+    bool is_reading_ahead() const;
+    void keep_rescue();
     void read_extras(bool playing, const Extras& extras);
 
     std::unique_ptr<Timeline> timeline_;
     std::shared_ptr<const RunInfo> info_;
     FramePool frames_;
+    std::optional<SavedRun> rescue_; ///< on the host, in case the device is lost
+    Clock::time_point rescued_at_;
+    double rescue_interval_ = 0;
     BatchSizer batch_{0.008};
     RateMeter step_rate_;
     std::optional<std::int64_t> fault_step_;
     bool lost_fault_ = false;
-    std::optional<std::size_t> selected_;
+    bool is_starved_ = false;
     std::pair<std::size_t, bool> described_; ///< the changes made, and whether replay had diverged
     std::shared_ptr<const Array> buffer_;
     std::shared_ptr<const Particles> particles_;

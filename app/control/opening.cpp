@@ -1,9 +1,9 @@
 #include "app/control/opening.h"
 
 #include "app/control/figure.h"
+#include "sim/core/files.h"
 #include "sim/core/text.h"
 #include "sim/device/device.h"
-#include "sim/io/files.h"
 #include "sim/io/input.h"
 #include "sim/io/run_file.h"
 #include "sim/io/scene_file.h"

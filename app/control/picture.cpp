@@ -1,8 +1,10 @@
 #include "app/control/picture.h"
 
 #include "sim/core/color_field.h"
+#include "sim/core/text.h"
 
 #include <cmath>
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -38,6 +40,11 @@ std::optional<Slice> slice_of(const Scene& scene) {
 
 } // namespace
 
+std::string step_name(std::int64_t step, const std::optional<Setup::Footage>& footage) {
+    return (footage ? "frame " : "step ") + with_commas(step) +
+           (footage && footage->step ? " (step " + with_commas(*footage->step) + ')' : "");
+}
+
 void Picture::aim(const Scene& scene, const Box& box) {
     Camera camera = Camera::facing(scene.number("view.yaw"), scene.number("view.pitch"), scene.number("view.zoom"));
     camera.target = scene.has("view.target") ? in_view_units(scene.vector("view.target"), box) : Vec3(0);
@@ -58,6 +65,8 @@ std::vector<Setting> Picture::camera_settings(double aspect) const {
 void Picture::style(const std::shared_ptr<const Setup>& setup, const Scene& scene) {
     count = setup->particles.size();
     view.box = setup->box;
+    view.skewed_cell = setup->footage ? setup->footage->skewed_cell : std::nullopt;
+    footage = setup->footage;
     view.camera.roll = scene.number("box.tilt");
     view.camera.orthographic = scene.text("view.projection") == "orthographic";
     view.coloring = coloring_of(*setup, scene, range);
@@ -68,8 +77,7 @@ void Picture::style(const std::shared_ptr<const Setup>& setup, const Scene& scen
     view.particle_scale = scene.number("view.size");
     view.usual_radius = usual_radius_of(setup->particles.radii);
     view.slice = slice_of(scene);
-    view.ties = scene.has_table("springs") && scene.flag("view.ties") ? std::shared_ptr<const Ties>(setup, &setup->ties)
-                                                                      : nullptr;
+    view.ties = scene.flag("view.ties") ? std::shared_ptr<const Ties>(setup, &setup->ties) : nullptr;
     view.obstacle.reset();
     if (scene.has_table("sphere"))
         view.obstacle = {scene.vector("sphere.centre") * Vec3(1, 1, view.box.flat ? 0 : 1),

@@ -9,6 +9,7 @@
 #include "sim/core/trail.h"
 
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace nanscope {
@@ -18,6 +19,7 @@ struct Picture {
     View view;
     std::size_t count = 0;
     Sample sample;
+    std::optional<Setup::Footage> footage;
     std::optional<Fault> fault;
     std::optional<Cause> cause;
     std::optional<std::int64_t> selected_id;
@@ -36,5 +38,8 @@ struct Picture {
     void update(const std::shared_ptr<const Setup>& setup, const Scene& scene, const Sample& now,
                 const std::optional<Fault>& found, const FrameFacts& facts);
 };
+
+/// "step 1,200", or in a trajectory "frame 12 (step 1,200)".
+std::string step_name(std::int64_t step, const std::optional<Setup::Footage>& footage);
 
 } // namespace nanscope

@@ -1,6 +1,6 @@
 #include "app/control/save_scene.h"
 
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 #include "sim/io/scene_writer.h"
 
 #include <fmt/core.h>

@@ -2,10 +2,10 @@
 
 #include "app/control/live_run.h"
 #include "app/control/start_run.h"
+#include "sim/core/files.h"
 #include "sim/core/hand.h"
 #include "sim/core/text.h"
 #include "sim/core/view.h"
-#include "sim/io/files.h"
 #include "sim/io/input.h"
 #include "sim/io/kernel_files.h"
 #include "sim/io/npy.h"
@@ -157,7 +157,7 @@ void Session::select_index(std::size_t index) {
 }
 
 void Session::save_run(const std::string& path) {
-    post([this, path] { write_run(path, run_->timeline().saved()); });
+    post([this, path] { run_->save(path); });
 }
 
 void Session::save_reproducer(const std::string& path) {

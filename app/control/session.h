@@ -8,6 +8,7 @@
 #include "sim/diagnose/compare.h"
 #include "sim/diagnose/explain.h"
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -93,6 +94,8 @@ public:
     std::vector<Failure> take_errors();
     /// Whether commands are waiting or under way.
     bool is_busy() const;
+    /// True once after the device has failed to give a snapshot, so that the last one is no longer playing.
+    bool has_stalled() { return has_stalled_.exchange(false); }
     SampleHistory history() const;
 
 private:
@@ -127,6 +130,7 @@ private:
     std::condition_variable_any wake_;
     std::deque<Command> commands_;
     bool commanding_ = false;
+    std::atomic<bool> has_stalled_ = false;
     std::optional<Snapshot> snapshot_;
     std::vector<Failure> errors_;
     SampleHistory history_;

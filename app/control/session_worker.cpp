@@ -76,8 +76,10 @@ void Session::work(const std::stop_token& stop) {
             attempt([this] { start_explaining(); });
         else if (run_->has_lost_its_fault())
             explanation.cancel();
-        if (unpublished_ && !attempt([this] { publish(); }))
+        if (unpublished_ && !attempt([this] { publish(); })) {
             playing_ = unpublished_ = false;
+            has_stalled_ = true;
+        }
     }
 }
 
@@ -117,7 +119,8 @@ void Session::restart(RunInfo info, const Opening* saved) {
 void Session::play_a_batch() {
     unpublished_ = true;
     const std::int64_t step = run_->engine().step();
-    run_->take_due_steps(pause_step_ >= step ? pause_step_ - step : std::numeric_limits<std::int64_t>::max());
+    playing_ =
+        run_->take_due_steps(pause_step_ >= step ? pause_step_ - step : std::numeric_limits<std::int64_t>::max());
     if (run_->engine().step() == pause_step_) {
         playing_ = false;
         pause_step_ = -1;

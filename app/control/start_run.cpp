@@ -1,5 +1,6 @@
 #include "app/control/start_run.h"
 
+#include "sim/core/text.h"
 #include "sim/device/context.h"
 #include "sim/engine/admission.h"
 #include "sim/io/kernel_files.h"
@@ -25,11 +26,21 @@ std::string binding_table(const KernelInfo& info) {
     return table;
 }
 
+std::string contacts_text(const ContactSurvey& survey) {
+    Texts pairs;
+    for (const auto& [distance, a, b] : survey.closest)
+        pairs.push_back(fmt::format("{} and {} at {}", a, b, short_number(distance)));
+    return fmt::format("{}{} overlap{}{}", survey.is_complete ? "" : "more than ", counted(survey.overlaps, "pair"),
+                       survey.overlaps == 1 ? "s" : "", pairs.empty() ? "" : "; the closest are " + join(pairs, ", "));
+}
+
 Setup prepare(const Device& device, const Scene& scene, const StartOptions& options) {
     const Admission admit = [&](const Box& box, std::size_t count, const Location& count_origin) {
         check_admissible(device, scene, box, count, count_origin);
     };
-    Setup setup = options.laid_out ? *options.laid_out : build_setup(scene, admit);
+    Setup setup = options.laid_out ? *options.laid_out : build_setup(scene, admit, options.may_only_show);
+    if (setup.footage && !device.has_double)
+        setup.scene.erase("precision");
     if (options.laid_out) {
         setup.scene = scene;
         admit(setup.box, setup.particles.size(), {scene.name});
@@ -40,12 +51,11 @@ Setup prepare(const Device& device, const Scene& scene, const StartOptions& opti
         if (!options.laid_out)
             setup.argument_files = load_argument_files(scene);
         setup.may_guess |= options.may_guess;
-    } else if (scene.has("particles.0.file") &&
-               std::ranges::none_of(models_of(scene),
-                                    [](const Model* model) { return model->add_forces != nullptr; }) &&
-               !options.laid_out) {
-        setup.warnings.emplace_back("no force acts between these particles, so overlaps go unnoticed; "
-                                    "--set lennard_jones.sigma=1 turns one on");
+    } else if (scene.has("particles.0.file") && forces_in(setup.scene).empty() && !setup.footage && !options.laid_out) {
+        setup.contacts = survey_contacts(setup.particles, setup.box);
+        setup.warnings.push_back("no forces ran between these particles, so nothing tested them; --set "
+                                 "lennard_jones.sigma=1 turns one on. At the start " +
+                                 contacts_text(*setup.contacts));
     }
     return setup;
 }
@@ -105,6 +115,8 @@ Variant make_variant(const std::function<Opening(const Texts&)>& open, const Tex
     how.laid_out = saved ? &saved->setup : options.laid_out;
     Variant variant{std::ranges::count(words, "reference") > 0 ? nullptr : std::make_shared<Context>(*device),
                     prepare(*device, opening.scene, how)};
+    if (variant.setup.footage)
+        throw InputError("a trajectory cannot be run twice; --frame 0 starts a run from it", {opening.scene.name});
     if (saved) {
         variant.start = saved->state;
         variant.start->forget_anchors();

@@ -10,7 +10,8 @@ struct StartOptions {
     std::optional<KernelSource> kernel; ///< in place of the scene's file
     const Setup* laid_out = nullptr;    ///< its box, particles and argument files, in place of the scene's
     bool may_guess = false;
-    bool quiet = false; ///< the binding table and the warnings are not logged
+    bool may_only_show = false; ///< as for build_setup
+    bool quiet = false;         ///< the binding table and the warnings are not logged
     Timeline::Keep keep = Timeline::Keep::Checkpoints;
 };
 

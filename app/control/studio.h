@@ -8,6 +8,8 @@
 
 #include <QImage>
 
+#include <optional>
+
 namespace nanscope {
 
 /// Draws a run with no display, on the thread that made it. A QGuiApplication must exist, for its fonts.
@@ -25,7 +27,7 @@ private:
     HeadlessContext gl_;
     Renderer renderer_;
     Buffer frame_;
-    ParticleStream particles_;
+    std::optional<ParticleStream> particles_;
 };
 
 } // namespace nanscope

@@ -3,7 +3,7 @@
 #include "app/control/ffmpeg.h"
 #include "app/control/figure.h"
 #include "app/control/qt_text.h"
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include <QRegularExpression>
 #include <QRegularExpressionMatch>

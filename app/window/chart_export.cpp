@@ -3,7 +3,7 @@
 #include "app/control/figure.h"
 #include "app/control/qt_text.h"
 #include "app/window/chart_drawing.h"
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include <QBuffer>
 #include <QImage>

@@ -9,7 +9,7 @@
 #include "app/window/particles_panel.h"
 #include "app/window/viewport.h"
 #include "app/window/widgets.h"
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include <QDockWidget>
 #include <QMainWindow>

@@ -3,7 +3,7 @@
 #include "app/window/source_editor.h"
 #include "app/window/theme.h"
 #include "app/window/widgets.h"
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include <QApplication>
 #include <QFileInfo>

@@ -34,7 +34,8 @@ void FileCommands::choose_scene() {
 void FileCommands::choose_file() {
     open(QFileDialog::getOpenFileName(
         &parts_.window, tr("Open"), {},
-        tr("Scenes, kernels, runs, particles and figures (*.toml *.cl *.nsrun *.xyz *.extxyz *.png);;All files (*)")));
+        tr("Scenes, kernels, runs, particles and figures (*.toml *.cl *.nsrun *.png *.xyz *.extxyz *.data *.lmp "
+           "*.lammps data.* *.dump *.lammpstrj dump.* *.gsd *.csv *.gz);;All files (*)")));
 }
 
 void FileCommands::remember(const std::string& path) {

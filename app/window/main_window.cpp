@@ -194,6 +194,8 @@ void MainWindow::poll() {
     kernel_docks_->poll();
     if (!shown_.run)
         return;
+    if (session_.has_stalled())
+        toolbar_->show_state(shown_.playing = false, false);
     if (!busy) {
         last_idle_ = Clock::now();
         // Controls that followed the run while commands were on their way would jump back under the user's hand.
@@ -264,7 +266,7 @@ void MainWindow::show_fault(const std::optional<Fault>& fault) {
         kernel_docks_->editor().clear_flags();
     if (fault)
         fault_banner_->announce(theme::danger,
-                                tr("Stopped at step %1").arg(QString::fromStdString(with_commas(fault->step))),
+                                tr("Stopped at %1").arg(qt(step_name(fault->step, shown_.run->setup->footage))),
                                 QString::fromStdString(what_happened(*fault)));
     else
         fault_banner_->hide();

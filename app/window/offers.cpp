@@ -81,6 +81,10 @@ std::vector<Offer> physics_offers(const RunInfo& run) {
     const Schema& schema = run.scene.schema();
     const std::vector<Setting> settings = run.scene.resolved();
     std::vector<Offer> offers;
+    if (run.setup->footage) {
+        add_section(offers, run, settings, schema.section_of("watch"));
+        return offers;
+    }
     add_section(offers, run, settings, schema.section_of("dt"));
     add_free_scalars(offers, run);
     for (const Section& section : schema.sections())

@@ -203,8 +203,10 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
 void Viewport::paint_over(QPainter& painter) {
     const QList<QRect> strips{{0, 0, 360, top_annotations},
                               {0, height() - bottom_annotations, width(), bottom_annotations}};
+    // They all live to the end: that painter draws black with a texture whose number it has seen freed.
+    std::vector<QImage> overlays;
     for (const QRect& area : picture_.view.highlights_offenders || !picture_.trail.empty() ? QList{rect()} : strips) {
-        QImage overlay(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
+        QImage& overlay = overlays.emplace_back(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
         overlay.setDevicePixelRatio(devicePixelRatio());
         overlay.fill(Qt::transparent);
         QPainter own(&overlay);

@@ -139,8 +139,8 @@ void Viewport::click(QPointF point) {
 void Viewport::mousePressEvent(QMouseEvent* event) {
     last_mouse_ = event->position();
     hover({});
-    if (run_ && tool_ != Tool::Look && event->buttons() == Qt::LeftButton && event->modifiers() == Qt::NoModifier &&
-        !picture_.fault)
+    if (run_ && !picture_.footage && tool_ != Tool::Look && event->buttons() == Qt::LeftButton &&
+        event->modifiers() == Qt::NoModifier && !picture_.fault)
         take_hold(event->position());
 }
 

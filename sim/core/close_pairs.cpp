@@ -50,6 +50,47 @@ void for_each_close_pair(const Vectors& positions, const Box& box, double reach,
     }
 }
 
+double typical_spacing(const Vectors& positions) {
+    Numbers nearest;
+    for (std::size_t i = 0; i < positions.size(); i += positions.size() / 31 + 1) {
+        double least = HUGE_VAL;
+        for (const Vec3& other : positions)
+            if (const double squared = glm::dot(other - positions[i], other - positions[i]);
+                squared > 0 && squared < least)
+                least = squared;
+        if (std::isfinite(least))
+            nearest.push_back(std::sqrt(least));
+    }
+    std::ranges::sort(nearest);
+    return nearest.empty() ? 0 : nearest[nearest.size() / 2];
+}
+
+ContactSurvey survey_contacts(const Particles& particles, const Box& box) {
+    constexpr std::size_t shown = 5;
+    struct TooMany {};
+    ContactSurvey found;
+    const double widest = 2 * std::accumulate(particles.radii.begin(), particles.radii.end(), 0.0,
+                                              [](double a, double b) { return std::isfinite(b) ? std::max(a, b) : a; });
+    std::size_t allowed = 200 * particles.size() + 1'000'000;
+    try {
+        for_each_close_pair(
+            particles.positions, box, std::max({1.01 * typical_spacing(particles.positions), widest, 1e-100}),
+            [&](std::size_t i, std::size_t j, const Vec3& apart) {
+                if (allowed-- == 0)
+                    throw TooMany();
+                const double distance = glm::length(apart);
+                found.overlaps += distance < (particles.radii[i] + particles.radii[j]) * (1 - 1e-6) ? 1 : 0;
+                found.closest.insert(
+                    std::ranges::upper_bound(found.closest, distance, {}, &ContactSurvey::Pair::distance),
+                    {distance, particles.ids[i], particles.ids[j]});
+                found.closest.resize(std::min(found.closest.size(), shown));
+            });
+    } catch (const TooMany&) {
+        found.is_complete = false;
+    }
+    return found;
+}
+
 void push_apart(Vectors& positions, const Numbers& radii, const Box& box) {
     constexpr int most_rounds = 300;
     const double largest =

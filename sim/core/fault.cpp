@@ -45,7 +45,9 @@ std::string what_happened(const Fault& fault) {
     case FaultKind::NonFinite: return fmt::format("{} {} a NaN or Inf", who, one ? "holds" : "hold");
     case FaultKind::SpeedLimit:
         return fmt::format("{} {} the speed limit of {:.4g}", who, one ? "exceeds" : "exceed", fault.speed_limit);
-    case FaultKind::Escaped: return fmt::format("{} {} escaped through a wall", who, one ? "has" : "have");
+    case FaultKind::Escaped:
+        return fmt::format("{} {} {}", who, one ? "has" : "have",
+                           fault.are_lost ? "been lost since the frame before" : "escaped through a wall");
     case FaultKind::OutOfBounds:
     case FaultKind::Timeout:
         return fmt::format("{}:{}: {}", fault.kernel.value().where.file, fault.kernel.value().where.line,

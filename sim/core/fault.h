@@ -44,6 +44,7 @@ struct Fault {
     std::int64_t count = 0;
     std::vector<Offender> offenders; ///< those with the lowest ids, ascending
     double speed_limit = 0;
+    bool are_lost = false;             ///< they have escaped from a trajectory's frames
     std::string parameter;             ///< the scene key, when a parameter is what is not finite
     std::optional<KernelFault> kernel; ///< then the count is of work-items
     std::string buffer; ///< where buffers are watched in place of particles; then the count is of its elements

@@ -1,6 +1,8 @@
 #include "sim/core/schema.h"
 #include "sim/core/setup.h"
+#include "sim/core/units.h"
 
+#include <string>
 #include <vector>
 
 namespace nanscope {
@@ -37,6 +39,9 @@ Section run_section() {
                  .help = "How many steps a command without a window takes."},
                 {.key = "dt",
                  .fallback = 0.005,
+                 .derived_fallback = [](const Scene& scene, const std::string&) -> Value {
+                     return Units::of(scene).usual_dt;
+                 },
                  .range = positive,
                  .watched = true,
                  .effect = Effect::Live,
@@ -67,6 +72,16 @@ Section run_section() {
                  .fallback = std::int64_t{3},
                  .range = {2, 3},
                  .help = "2 makes the scene flat: all particles stay in the plane z = 0."},
+                {.key = "units",
+                 .kind = Kind::Text,
+                 .fallback = "lj"s,
+                 .choices = {"lj", "real", "metal", "si"},
+                 .help = "As in LAMMPS; `lj` serves any units that agree. The others have their own default `dt`: 1, "
+                         "0.001 and 1e-8."},
+                {.key = "follow",
+                 .kind = Kind::Flag,
+                 .fallback = false,
+                 .help = "Whether a trajectory's end is taken for a pause in its writing. `--follow` sets this."},
                 {.key = "precision",
                  .kind = Kind::Text,
                  .fallback = "single"s,
@@ -179,19 +194,27 @@ Section box_section() {
 }
 
 Section watch_section() {
-    return {.key = "watch",
-            .title = "Watch",
-            .parameters = {
-                {.key = "watch.max_speed",
-                 .fallback = "auto"s,
-                 .range = positive,
-                 .choices = {"auto", "off"},
-                 .effect = Effect::Live,
-                 .label = "Speed limit",
-                 .slider = SliderRange{1, 1e6, true},
-                 .unit = "length/time",
-                 .help = "A faster particle stops the run. NaN and Inf always do."},
-            }};
+    return {
+        .key = "watch",
+        .title = "Watch",
+        .parameters = {
+            {.key = "watch.max_speed",
+             .fallback = "auto"s,
+             .range = positive,
+             .choices = {"auto", "off"},
+             .effect = Effect::Live,
+             .label = "Speed limit",
+             .slider = SliderRange{1, 1e6, true},
+             .unit = "length/time",
+             .help = "A faster particle stops the run. NaN and Inf always do."},
+            {.key = "watch.lost",
+             .kind = Kind::Flag,
+             .fallback = true,
+             .effect = Effect::Live,
+             .label = "Stop where particles are lost",
+             .matters = [](const Scene& scene, const Box&) { return scene.find("particles.0.frame") == Value("all"s); },
+             .help = "Whether a trajectory's frame is bad if it lacks ids of the one before, and has no new ones."},
+        }};
 }
 
 Section measure_section() {

@@ -2,16 +2,23 @@
 
 #include "sim/core/array.h"
 #include "sim/core/box.h"
+#include "sim/core/cell.h"
+#include "sim/core/close_pairs.h"
 #include "sim/core/kernel_info.h"
 #include "sim/core/particles.h"
 #include "sim/core/scene.h"
 #include "sim/core/ties.h"
 #include "sim/core/trace.h"
 
+#include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 
 namespace nanscope {
+
+class FrameSource;
 
 /// Everything that a run starts from.
 struct Setup {
@@ -28,6 +35,29 @@ struct Setup {
     /// Builds the physics with probes; see trace_everything.
     std::optional<std::size_t> tracing;
     TraceOrders first_orders;
+
+    /// Of a file's particles between which no force acts.
+    std::optional<ContactSurvey> contacts;
+
+    /// What makes this a frame of a trajectory, which is shown and watched but never simulated.
+    struct Footage {
+        std::function<std::unique_ptr<FrameSource>()> open;
+        std::optional<UnitCell> skewed_cell; ///< then the box lies around it
+        std::optional<std::int64_t> step;
+        std::optional<double> time;
+        bool has_ids = false;
+    };
+    std::optional<Footage> footage;
+};
+
+/// A trajectory's frames, for one thread at a time.
+class FrameSource {
+public:
+    virtual ~FrameSource() = default;
+    /// Nothing beyond the last, though more may come.
+    virtual std::optional<Setup> frame(std::int64_t number) = 0;
+    /// What was noticed beyond the first frame.
+    virtual Texts warnings() const = 0;
 };
 
 /// True unless a user's kernels do the whole step.

@@ -1,6 +1,7 @@
 #include "sim/core/source.h"
 
 #include "sim/core/embedded.h"
+#include "sim/core/errors.h"
 #include "sim/core/text.h"
 
 #include <fmt/core.h>
@@ -43,6 +44,10 @@ std::string line_marker(int line, const std::string& file) {
 
 void paste(const SourceFile& file, const IncludeFinder& find, std::vector<std::string>& open_files, std::string& out) {
     open_files.push_back(file.name);
+    if (open_files.size() > 64 || out.size() > 16 << 20)
+        throw InputError(open_files.size() > 64 ? "includes are nested more than 64 deep"
+                                                : "with its includes, the kernel is longer than 16 MiB",
+                         {file.name});
     out += line_marker(1, file.name);
     std::istringstream lines(file.text.starts_with("\xEF\xBB\xBF") ? file.text.substr(3) : file.text);
     bool in_comment = false;

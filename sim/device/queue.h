@@ -25,6 +25,7 @@ public:
     ~Queue();
 
     Context& context() const { return *context_; }
+    const std::shared_ptr<Context>& shared_context() const { return context_; }
     const Device& device() const { return context_->device(); }
 
     void launch(const Kernel& kernel, const LaunchSize& size);

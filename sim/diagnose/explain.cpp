@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace nanscope {
@@ -211,6 +212,16 @@ std::string for_whom(const Cause& cause) {
 }
 
 Explanation explain(const Case& given, const Progress& progress) {
+    if (given.recording.setup->footage && !given.fault)
+        return {.notes = {"a trajectory can be watched, but not replayed"}};
+    if (given.recording.setup->footage)
+        return {Cause{
+            .step = given.step,
+            .particles = offender_ids(given.fault.value()),
+            .summary =
+                "A trajectory holds neither the forces nor the steps between its frames, so nothing can be replayed.",
+            .advice = fmt::format("To run from the frame before, give --frame {} with the forces and the time step.",
+                                  std::max<std::int64_t>(0, given.step - 1))}};
     Investigation investigation(given, progress);
     investigation.findings.cause = Diagnosis(investigation).cause();
     if (investigation.run.has_diverged())

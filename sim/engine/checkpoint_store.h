@@ -20,6 +20,8 @@ public:
 
     double budget() const { return budget_; }
     double bytes() const;
+    /// Makes the budget half of what is held. The next add() keeps to it.
+    void shrink() { budget_ = bytes() / 2; }
     /// Replaces any of the same step. `near_steps` is how far from `step` checkpoints are kept evenly dense.
     void add(Entry checkpoint, double near_steps);
     void drop_from(std::int64_t step);

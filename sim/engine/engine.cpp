@@ -21,7 +21,7 @@ namespace {
 void check_masses(const Setup& setup) {
     const Particles& particles = setup.particles;
     if (const auto zero = std::ranges::find(particles.masses, 0.0);
-        zero != particles.masses.end() && uses_builtin_integrator(setup.scene))
+        zero != particles.masses.end() && uses_builtin_integrator(setup.scene) && !setup.footage)
         throw InputError(fmt::format("particle {} has a mass of 0, but the integrator needs a mass above 0",
                                      particles.ids[static_cast<std::size_t>(zero - particles.masses.begin())]),
                          setup.scene.origin(setup.scene.group_count() == 1 ? "particles.0.mass" : "particles"));
@@ -46,7 +46,8 @@ void check_scene(const Scene& scene, const Matter& matter, const std::vector<std
 } // namespace
 
 Engine::Engine(std::shared_ptr<Context> context, Setup setup)
-    : context_(std::move(context)), setup_(std::move(setup)), matter_(Matter::of(setup_)) {
+    : context_(std::move(context)), setup_(std::move(setup)), matter_(Matter::of(setup_)),
+      units_(Units::of(setup_.scene)) {
     check_masses(setup_);
     check_scene(scene(), matter_, ids());
     on_device_ = std::make_unique<OnDevice>(context_, setup_, matter_);
@@ -182,14 +183,14 @@ void Engine::take_in(const BatchReport& report, std::int64_t first_step, std::ve
             .kinetic_energy = measured.kinetic_energy,
             .potential_energy = measured.potential_energy,
             .total_energy = measured.kinetic_energy + measured.potential_energy + measured.rotational_energy,
-            .temperature = 2 * measured.kinetic_energy / degrees_of_freedom_,
-            .pressure = (2 * measured.kinetic_energy + measured.virial) /
+            .temperature = 2 * measured.kinetic_energy / (degrees_of_freedom_ * units_.boltzmann),
+            .pressure = units_.pressure * (2 * measured.kinetic_energy + measured.virial) /
                         (box().dimensions() * box().volume() * (1 - squeezed)),
             .virial = measured.virial,
             .rotational_energy = measured.rotational_energy,
-            .momentum_x = measured.momentum.x,
-            .momentum_y = measured.momentum.y,
-            .momentum_z = measured.momentum.z,
+            .momentum_x = measured.momentum.x / units_.mass,
+            .momentum_y = measured.momentum.y / units_.mass,
+            .momentum_z = measured.momentum.z / units_.mass,
             .mean_square_displacement = measured.squared_displacement / std::max(1.0, static_cast<double>(count())),
             .squeezed = squeezed};
         samples.push_back(sample_);
@@ -237,7 +238,23 @@ std::vector<Sample> Engine::advance(std::int64_t steps) {
     return samples;
 }
 
+void Engine::show_frame(const Setup& frame, std::int64_t number, const std::vector<std::size_t>& lost) {
+    if (number != step() + 1 && on_device_->trails)
+        on_device_->trails->forget();
+    on_device_->state.show(frame);
+    setup_.box = frame.box;
+    total_mass_ = std::accumulate(frame.particles.masses.begin(), frame.particles.masses.end(), 0.0);
+    const Setup::Footage& footage = frame.footage.value();
+    clock_ = {number, footage.time.value_or(static_cast<double>(footage.step.value_or(number))), clock_.dt};
+    sample_.step = number;
+    measure_current_step();
+    if (!fault_ && !lost.empty())
+        stop_for({{.kind = FaultKind::Escaped, .count = std::ssize(lost), .are_lost = true}, lost}, number);
+}
+
 bool Engine::can_change(const std::string& key) const {
+    if (setup_.footage)
+        return key.starts_with("watch.") || scene().parameter(key).effect == Effect::ViewOnly;
     if (const Effect effect = scene().parameter(key).effect; !key.starts_with(argument_prefix)) {
         // A model is compiled in, or not, at the start.
         const Section& section = scene().schema().section_of(key);

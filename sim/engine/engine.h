@@ -8,8 +8,10 @@
 #include "sim/core/sample.h"
 #include "sim/core/setup.h"
 #include "sim/core/step_clock.h"
+#include "sim/core/units.h"
 #include "sim/models/matter.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -49,6 +51,10 @@ public:
     /// leaves the old kernels running. So does a return of false: the state's precision would have to change.
     bool swap_kernel(const KernelSource& source);
 
+    /// For a trajectory: watches another frame of the same particles, as this step. Those with the `lost` indices are a
+    /// fault.
+    void show_frame(const Setup& frame, std::int64_t number, const std::vector<std::size_t>& lost = {});
+
     /// A copy of the state, on the device.
     Checkpoint checkpoint() const;
     /// Takes up other live parameters and kernels. A restore or a load must follow.
@@ -87,7 +93,9 @@ public:
     const std::optional<Fault>& fault() const { return fault_; }
 
     /// The current state, copied to the host.
-    Particles particles() const;
+    Particles particles() const { return particles_for_later()(); }
+    /// The same, for one call on any thread. The run need not wait for that.
+    std::function<Particles()> particles_for_later() const;
     /// The buffer that a user's kernels get for an argument of this name; or "spin" or "fluid", where a model has it.
     std::optional<Array> read_buffer(const std::string& name, std::size_t most_bytes = SIZE_MAX) const;
     /// Fills a buffer with one FrameParticle per particle, without the host seeing any, and waits. Their values are
@@ -119,6 +127,7 @@ private:
     std::shared_ptr<Context> context_;
     Setup setup_; ///< of its particles only ids, species and charges are kept
     Matter matter_;
+    Units units_;
     Ramps ramps_;
     std::vector<Setting> ramped_;
     std::optional<Scene> ramped_scene_;

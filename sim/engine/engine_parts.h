@@ -27,7 +27,7 @@ struct Engine::OnDevice {
           state(queue, setup, state_precision(setup.scene, unlinked.get())), watch(state) {
         if (unlinked)
             link = std::make_unique<UserLink>(state, watch, std::move(unlinked), uses_builtin_integrator(setup.scene));
-        if (uses_builtin_integrator(setup.scene))
+        if (uses_builtin_integrator(setup.scene) && !setup.footage)
             stepper = std::make_unique<VerletStepper>(state, watch, link, setup, matter);
         else
             stepper = std::make_unique<UserStepper>(watch, link);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,10 +12,11 @@ namespace nanscope {
 
 // What can be read from an Engine. None of it changes the run.
 
-Particles Engine::particles() const {
-    Particles particles = setup_.particles;
-    on_device_->state.download(particles);
-    return particles;
+std::function<Particles()> Engine::particles_for_later() const {
+    return [fixed = setup_.particles, fill = state().set_aside()]() mutable {
+        fill(fixed);
+        return std::move(fixed);
+    };
 }
 
 std::optional<Array> Engine::read_buffer(const std::string& name, std::size_t most_bytes) const {
@@ -52,8 +54,9 @@ void Engine::take_up_trails() {
 }
 
 Distribution Engine::speeds(double top) const {
-    return count() == 0 ? Distribution{"speed"}
-                        : DistributionMeter(state(), matter_).speeds(scene(), top, sample_.temperature);
+    return count() == 0
+               ? Distribution{"speed"}
+               : DistributionMeter(state(), matter_).speeds(scene(), top, sample_.temperature * units_.boltzmann);
 }
 
 Distribution Engine::pair_distribution(double most_tests) const {

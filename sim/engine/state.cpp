@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -35,22 +36,6 @@ Vectors traits_of(const Setup& setup) {
     for (const std::uint32_t index : setup.ties.pinned)
         traits[index].z = 1;
     return traits;
-}
-
-void download_field(const State& state, const Buffer& field, const std::vector<cl_uint>& indices, Vectors& xyz,
-                    Numbers* w) {
-    xyz.resize(indices.size());
-    if (w)
-        w->resize(indices.size());
-    for (std::size_t first = 0; first < indices.size(); first += piece) {
-        const std::size_t count = std::min(piece, indices.size() - first);
-        const Numbers values = read_reals(state.queue(), field, state.precision(), 4 * count, 4 * first);
-        for (std::size_t i = 0; i < count; ++i) {
-            xyz[indices[first + i]] = {values[4 * i], values[4 * i + 1], values[4 * i + 2]};
-            if (w)
-                (*w)[indices[first + i]] = values[4 * i + 3];
-        }
-    }
 }
 
 } // namespace
@@ -157,13 +142,40 @@ void State::update_world(const Scene& scene, const Vec3& gravity, double speed_l
         write_reals(queue_, world, precision_, values);
 }
 
-void State::download(Particles& particles) const {
-    const std::vector<cl_uint> indices = queue_.read<cl_uint>(index, count_);
-    download_field(*this, position, indices, particles.positions, &particles.radii);
-    download_field(*this, velocity, indices, particles.velocities, &particles.masses);
-    download_field(*this, force, indices, particles.forces, nullptr);
-    if (spin.bytes() > 0)
-        download_field(*this, spin, indices, particles.spins, nullptr);
+void State::show(const Setup& frame) {
+    box_ = frame.box;
+    queue_.copy(position, previous, position.bytes());
+    upload(*this, position, frame.particles.positions, frame.particles.radii);
+    upload(*this, velocity, frame.particles.velocities, frame.particles.masses);
+    queue_.fill(force, 0);
+    upload(*this, force, frame.particles.forces, {});
+}
+
+std::function<void(Particles&)> State::set_aside() const {
+    std::vector<Buffer> copies;
+    for (const Buffer* field : {&position, &velocity, &force, &spin})
+        copies.push_back(field->bytes() > 0 ? by_index("", *field).buffer : none);
+    queue_.finish();
+    return [copies, context = queue_.shared_context(), precision = precision_](Particles& particles) {
+        Queue queue(context);
+        const auto download = [&](const Buffer& field, Vectors& xyz, Numbers* w) {
+            const std::size_t count = field.bytes() / (4 * real_size(precision));
+            xyz.reserve(count);
+            for (std::size_t first = 0; first < count; first += piece) {
+                const Numbers values =
+                    read_reals(queue, field, precision, 4 * std::min(piece, count - first), 4 * first);
+                for (std::size_t at = 0; at < values.size(); at += 4) {
+                    xyz.emplace_back(values[at], values[at + 1], values[at + 2]);
+                    if (w)
+                        w->push_back(values[at + 3]);
+                }
+            }
+        };
+        download(copies[0], particles.positions, &particles.radii);
+        download(copies[1], particles.velocities, &particles.masses);
+        download(copies[2], particles.forces, nullptr);
+        download(copies[3], particles.spins, nullptr);
+    };
 }
 
 Kernel State::slot_kernel(const std::string& name) const {

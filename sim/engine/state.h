@@ -5,6 +5,7 @@
 #include "sim/engine/checkpoint.h"
 #include "sim/models/stored_types.h"
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -36,8 +37,11 @@ public:
 
     /// Hands the kernels the scene's live parameters.
     void update_world(const Scene& scene, const Vec3& gravity, double speed_limit);
-    /// Fills in positions, velocities, forces, masses, radii and spins, in the order of the indices.
-    void download(Particles& particles) const;
+    /// Takes up another frame of a trajectory, with the same particles.
+    void show(const Setup& frame);
+    /// Copies the particles within the device. The result fills in their positions, velocities, forces, masses, radii
+    /// and spins, later and on any thread.
+    std::function<void(Particles&)> set_aside() const;
 
     /// A copy of a field in the order of the indices, and the way back.
     DeviceArray by_index(const std::string& name, const Buffer& field) const;

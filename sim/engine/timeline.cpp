@@ -33,6 +33,7 @@ Timeline::Timeline(const std::shared_ptr<Context>& context, Setup setup, Keep ke
     if (keep == Keep::Checkpoints)
         recording_.checkpoints = CheckpointStore(CheckpointStore::budget_for(setup.scene, context->device()));
     recording_.setup = std::make_shared<const Setup>(std::move(setup));
+    open_footage();
     recording_.history.add(engine_->sample());
     keep_checkpoint();
 }
@@ -66,6 +67,7 @@ Timeline::Timeline(const std::shared_ptr<Context>& context, SavedRun saved, Keep
 
 Timeline::Timeline(const std::shared_ptr<Context>& context, Recording recording) : recording_(std::move(recording)) {
     start_engine(context);
+    open_footage();
 }
 
 Timeline::~Timeline() = default;
@@ -98,8 +100,15 @@ void Timeline::keep_checkpoint() {
     seconds_since_checkpoint_ = 0;
     const CheckpointStore::Entry last = recording_.checkpoints.at_or_before(step());
     const double size = last ? static_cast<double>(last->bytes()) : 64.0 * static_cast<double>(engine_->count()) + 1;
-    if (size <= recording_.checkpoints.budget())
+    if (size > recording_.checkpoints.budget())
+        return;
+    try {
         recording_.checkpoints.add(std::make_shared<const Checkpoint>(checkpoint()), 60 * recording_.steps_per_second);
+    } catch (const MachineError& error) {
+        // The run itself needs no more memory, so it goes on with fewer.
+        recording_.checkpoints.shrink();
+        memory_trouble_ = fmt::format("fewer checkpoints are kept from now on, as {}", error.what());
+    }
 }
 
 void Timeline::jump(const Checkpoint& checkpoint) {
@@ -126,6 +135,8 @@ void Timeline::make_due_changes() {
 }
 
 std::vector<Sample> Timeline::advance(std::int64_t steps) {
+    if (frames_)
+        return play_frames(steps);
     std::vector<Sample> samples;
     while (std::ssize(samples) < steps && !engine_->fault()) {
         const CheckpointStore::Entry before = recording_.checkpoints.at_or_before(step());
@@ -218,6 +229,8 @@ std::int64_t Timeline::run_up_steps() const {
 
 void Timeline::seek(std::int64_t target, const Interruption& interrupted) {
     target = std::clamp(target, first_step(), last_step());
+    if (frames_)
+        return seek_frame(target);
     if (step() == last_step() && target != step())
         keep_checkpoint();
 
@@ -255,10 +268,15 @@ void Timeline::log(Change change) {
 
 void Timeline::change(const Setting& setting) {
     engine_->change(setting);
-    if (engine_->scene().parameter(setting.key).effect != Effect::ViewOnly)
+    const bool acts = engine_->scene().parameter(setting.key).effect != Effect::ViewOnly;
+    if (acts && frames_) {
+        recording_.history.end_with(engine_->sample());
+        seek_frame(step());
+    } else if (acts) {
         log({step(), {setting}});
-    else if (setting.key.starts_with("view.trail"))
+    } else if (setting.key.starts_with("view.trail")) {
         replay_run_up();
+    }
 }
 
 bool Timeline::swap_kernel(const KernelSource& source) {
@@ -293,12 +311,21 @@ void Timeline::replay_run_up() {
     }
 }
 
+std::optional<std::size_t> Timeline::followed() const {
+    return follower_ ? std::optional(follower_->index()) : std::nullopt;
+}
+
 Trail Timeline::trail() const {
     return follower_ ? follower_->trail(engine_->state(), step()) : Trail();
 }
 
 Texts Timeline::warnings() const {
     Texts all = engine_->warnings();
+    for (const std::string& warning : frames_ ? frames_->warnings() : Texts())
+        if (std::ranges::count(all, warning) == 0)
+            all.push_back(warning);
+    if (!memory_trouble_.empty())
+        all.push_back(memory_trouble_);
     if (!made_elsewhere_.empty())
         all.push_back(
             fmt::format("this run was saved elsewhere or with other options ({}), so it goes on from the stored "
@@ -316,6 +343,8 @@ Recording Timeline::recording() {
 }
 
 SavedRun Timeline::saved() const {
+    if (frames_)
+        throw InputError("a trajectory is no run that could be saved; convert writes it in another format");
     SavedRun run{*recording_.setup, recording_.changes, recording_.history,
                  std::nullopt,      engine_->store(),   identity(engine_->device())};
     run.state.changes = changes_made_;

@@ -61,7 +61,10 @@ public:
     const SampleHistory& history() const { return recording_.history; }
     const CheckpointStore& checkpoints() const { return recording_.checkpoints; }
     std::size_t changes_made() const { return changes_made_; }
-    const std::shared_ptr<const Setup>& setup() const { return recording_.setup; }
+    const std::shared_ptr<const Setup>& setup() const { return frame_ ? frame_ : recording_.setup; }
+    /// Then a step is a frame of a file, advance() stops short at the last, and the engine may be another after each.
+    bool is_footage() const { return frames_ != nullptr; }
+    std::optional<std::size_t> followed() const;
     /// The kernels have been seen to give other bits from the same state.
     bool has_diverged() const { return diverged_; }
     Texts warnings() const;
@@ -81,6 +84,12 @@ private:
     bool agrees_with(const Checkpoint& checkpoint) const;
     void verify_stretch(std::int64_t step, const Interruption& interrupted);
 
+    // In footage.cpp.
+    void open_footage();
+    std::vector<Sample> play_frames(std::int64_t count);
+    void seek_frame(std::int64_t number);
+    bool show_frame(std::int64_t number, bool looks_for_lost);
+
     Recording recording_;
     std::unique_ptr<Engine> engine_;
     std::unique_ptr<Follower> follower_;
@@ -90,6 +99,9 @@ private:
     std::set<std::int64_t> verified_; ///< checkpoints that a replay has arrived at
     bool diverged_ = false;
     std::string made_elsewhere_;
+    std::string memory_trouble_;
+    std::unique_ptr<FrameSource> frames_;
+    std::shared_ptr<const Setup> frame_;
 };
 
 } // namespace nanscope

@@ -5,7 +5,8 @@
 namespace nanscope {
 
 BatchReport UserStepper::adopt(const Scene&, const StepClock&, const Sample&) {
-    link_->queue_measurement();
+    if (link_)
+        link_->queue_measurement();
     watch_.queue_step(0);
     return watch_.collect(1);
 }

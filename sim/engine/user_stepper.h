@@ -7,7 +7,7 @@
 
 namespace nanscope {
 
-/// Steps that a user's kernels do whole.
+/// Steps that a user's kernels do whole. Without any, it only measures, as a trajectory needs.
 class UserStepper : public Stepper {
 public:
     UserStepper(Watch& watch, const std::unique_ptr<UserLink>& link) : watch_(watch), link_(link) {}

@@ -86,21 +86,24 @@ void check_extent(const Box& box, Precision precision, const Location& where) {
 
 } // namespace
 
-Box choose_box(const Scene& scene, const std::vector<GroupSource>& groups, std::size_t count) {
+Box choose_box(const Scene& scene, const std::vector<GroupSource>& groups, std::size_t count, bool only_shown) {
     const auto with_cell = std::ranges::find_if(groups, [](const GroupSource& g) { return g.given.cell.has_value(); });
     Location where = scene.origin("box");
     std::optional<Box> box = stated_box(scene, count);
     if (!box && with_cell != groups.end()) {
-        const FileCell& cell = with_cell->given.cell.value();
-        where = cell.origin;
-        if (cell.skewed)
+        const UnitCell& cell = with_cell->given.cell.value();
+        where = with_cell->given.cell_origin;
+        if (cell.is_skewed() && !only_shown)
             throw InputError("the cell is skewed (triclinic), and only boxes with right angles can be simulated; "
-                             "give box.size to use another box",
+                             "give box.size to use another box, or --steps 0 only to look",
                              where);
-        box = cell.box;
+        box = cell.box();
     }
-    if (!box)
+    if (!box) {
         box = fitted_box(scene, groups);
+        if (only_shown)
+            box->boundary.fill(Boundary::Open);
+    }
     if (scene.is_flat())
         flatten(*box);
     check_extent(*box, scene.precision(), where);

@@ -2,6 +2,7 @@
 
 #include "sim/core/random.h"
 #include "sim/core/text.h"
+#include "sim/core/units.h"
 
 #include <fmt/core.h>
 #include <fmt/format.h>
@@ -21,7 +22,7 @@ namespace nanscope {
 
 GroupFiller::GroupFiller(Setup& setup, int group, const GroupSource& source, std::size_t first)
     : scene_(setup.scene), box_(setup.box), particles_(setup.particles), group_(group), source_(source),
-      given_(source.given.particles) {
+      given_(source.given.particles), only_shown_(setup.footage.has_value()) {
     const Vec3 from = scene_.vector(key("region_lo"));
     const Vec3 to = scene_.vector(key("region_hi"));
     if (glm::min(from, to) != from)
@@ -54,9 +55,14 @@ void GroupFiller::fill_identity(std::int64_t& next_id) {
         next_id = std::max(next_id, id + 1);
     if (given_.species.empty())
         fill_species();
-    std::ranges::transform(given_.species, stretch(particles_.species).begin(), [&](std::uint32_t species) {
-        return particles_.species_index(given_.species_names[species]);
-    });
+    // Those that occur, in the file's order.
+    std::vector<std::uint32_t> own(given_.species_names.size());
+    for (const std::uint32_t species : given_.species)
+        own[species] = 1;
+    for (std::size_t species = 0; species < own.size(); ++species)
+        own[species] = own[species] > 0 ? particles_.species_index(given_.species_names[species]) : 0;
+    std::ranges::transform(given_.species, stretch(particles_.species).begin(),
+                           [&](std::uint32_t species) { return own[species]; });
 }
 
 void GroupFiller::fill_species() {
@@ -130,11 +136,14 @@ void GroupFiller::fill_sizes() {
             radius *=
                 1 + scene_.number(key("radius_spread")) * (2 * uniform_vector(seed(), RandomStream::Radius, i++).x - 1);
     fill_masses();
+    for (const double unit = Units::of(scene_).mass; double& mass : stretch(particles_.masses))
+        mass *= unit;
     if (!particles_.charges.empty())
         fill_amounts("charge", given_.charges, stretch(particles_.charges));
     for (const double radius : stretch(particles_.radii))
         for (int axis = 0; axis < 3; ++axis)
-            if (box_.is(axis, Boundary::Wall) && std::isfinite(radius) && 2 * radius > box_.size()[axis])
+            if (box_.is(axis, Boundary::Wall) && !only_shown_ && std::isfinite(radius) &&
+                2 * radius > box_.size()[axis])
                 throw error("radius", fmt::format("is {}: such a particle cannot fit between walls {} apart", radius,
                                                   box_.size()[axis]));
 }
@@ -153,7 +162,8 @@ void GroupFiller::fill_velocities(double freedom_per_particle) {
         std::ranges::copy(listed, velocities.begin());
     } else {
         if (scene_.has(key("temperature")))
-            draw_thermal_velocities(particles_, placement_, scene_.number(key("temperature")),
+            draw_thermal_velocities(particles_, placement_,
+                                    scene_.number(key("temperature")) * Units::of(scene_).boltzmann,
                                     freedom_per_particle * static_cast<double>(source_.count), box_.flat, seed());
         const Vec3 drift = scene_.has(key("velocity")) ? scene_.vector(key("velocity")) : Vec3(0);
         for (Vec3& velocity : velocities)
@@ -226,7 +236,9 @@ bool GroupFiller::lay_out(const std::string& layout, std::span<const Placement> 
 
 void GroupFiller::fill_positions(std::span<const Placement> already_placed) {
     std::ranges::transform(given_.positions, stretch(particles_.positions).begin(),
-                           [&](const Vec3& position) { return box_.wrapped(position); });
+                           [&](const Vec3& position) { return only_shown_ ? position : box_.wrapped(position); });
+    if (only_shown_)
+        particles_.forces = given_.forces;
     if (!source_.is_laid_out())
         return;
     const std::string layout = scene_.text(key("layout"));

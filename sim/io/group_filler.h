@@ -49,6 +49,7 @@ private:
     int group_;
     const GroupSource& source_;
     const Particles& given_;
+    bool only_shown_; ///< then the particles stay exactly as the file has them
     Placement placement_;
     std::vector<std::uint32_t> share_of_; ///< for each particle, where the species are mixed
 };

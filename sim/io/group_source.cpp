@@ -1,10 +1,13 @@
 #include "sim/io/group_source.h"
 
+#include "sim/core/files.h"
 #include "sim/core/text.h"
-#include "sim/io/files.h"
-#include "sim/io/xyz_reader.h"
 
 #include <fmt/core.h>
+
+#include <cmath>
+#include <memory>
+#include <optional>
 
 namespace nanscope {
 namespace {
@@ -19,9 +22,9 @@ GroupSource read_group(const Scene& scene, int group) {
 
     GroupSource source;
     if (scene.has(file_key)) {
-        const std::string path = path_from(scene.folder, scene.text(file_key));
-        std::ifstream stream = open_input(path, scene.origin(file_key));
-        source = {.given = read_xyz(stream, path), .count_key = file_key};
+        source = {.count_key = file_key, .reader = open_group_file(scene, group)};
+        source.given = read_chosen_frame(*source.reader, scene.find(group_key(group, "frame")).value_or(0.0),
+                                         group_file(scene, group));
     } else if (scene.has(positions_key)) {
         source.given.particles.positions = std::get<Vectors>(scene.find(positions_key).value());
         source.count_key = positions_key;
@@ -41,6 +44,33 @@ GroupSource read_group(const Scene& scene, int group) {
 }
 
 } // namespace
+
+std::string group_file(const Scene& scene, int group) {
+    return path_from(scene.folder, scene.text(group_key(group, "file")));
+}
+
+std::unique_ptr<FrameReader> open_group_file(const Scene& scene, int group) {
+    const std::string style = group_key(group, "atom_style");
+    return FrameReader::open(group_file(scene, group), {scene.has(style) ? scene.text(style) : "", scene.flag("follow"),
+                                                        scene.origin(group_key(group, "file"))});
+}
+
+ParticleFile read_chosen_frame(FrameReader& reader, const Value& which, const std::string& path) {
+    const double wanted = as_number(which).value_or(0);
+    const bool is_last = which == Value(std::string("last"));
+    auto number = static_cast<std::size_t>(wanted);
+    while (is_last && reader.begins(number + 1))
+        ++number;
+    std::optional<ParticleFile> frame = reader.read(number);
+    if (!frame && is_last) {
+        const std::string truncation = reader.truncation();
+        frame = reader.read(number - 1);
+        frame.value().notes.push_back(truncation);
+    }
+    if (!frame || wanted != std::floor(wanted))
+        throw InputError(fmt::format("there is no whole frame {}; frames count from 0", wanted), {path});
+    return std::move(*frame);
+}
 
 std::vector<GroupSource> read_groups(const Scene& scene) {
     std::vector<GroupSource> groups;

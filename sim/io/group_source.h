@@ -1,7 +1,9 @@
 #pragma once
 
 #include "sim/core/scene.h"
-#include "sim/io/particle_file.h"
+#include "sim/formats/frame_reader.h"
+
+#include <memory>
 
 namespace nanscope {
 
@@ -10,11 +12,18 @@ struct GroupSource {
     ParticleFile given; ///< from its file or its positions; empty for a layout
     std::size_t count = 0;
     std::string count_key; ///< the key that decides the count
+    std::shared_ptr<FrameReader> reader;
 
     bool is_laid_out() const { return given.particles.size() < count; }
 };
 
 /// Reads the groups' files, and checks that each group says where its particles come from.
 std::vector<GroupSource> read_groups(const Scene& scene);
+
+std::string group_file(const Scene& scene, int group);
+std::unique_ptr<FrameReader> open_group_file(const Scene& scene, int group);
+
+/// `which` is a value of particles.#.frame. Throws an InputError where the file has no such frame.
+ParticleFile read_chosen_frame(FrameReader& reader, const Value& which, const std::string& path);
 
 } // namespace nanscope

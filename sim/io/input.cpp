@@ -1,8 +1,9 @@
 #include "sim/io/input.h"
 
 #include "sim/core/embedded.h"
+#include "sim/core/files.h"
 #include "sim/core/text.h"
-#include "sim/io/files.h"
+#include "sim/formats/frame_reader.h"
 #include "sim/io/scene_file.h"
 
 #include <fmt/core.h>
@@ -21,6 +22,7 @@ Scene scene_around_particle_file(const Schema& schema, const std::string& path) 
     Scene scene(schema);
     scene.name = path;
     scene.set("particles.0.file", fs::path(path).filename().string(), {path});
+    scene.set("particles.0.frame", std::string("all"), {path});
     return scene;
 }
 
@@ -45,7 +47,7 @@ Scene scene_from_file(const Schema& schema, const std::string& path) {
     const std::string extension = extension_of(path);
     if (extension == ".toml")
         return parse_scene(schema, read_file(path), path);
-    if (extension == ".xyz" || extension == ".extxyz")
+    if (format_named(path))
         return scene_around_particle_file(schema, path);
 
     if (extension == ".cl" || extension == ".cu")
@@ -56,9 +58,12 @@ Scene scene_from_file(const Schema& schema, const std::string& path) {
         throw InputError(fmt::format("there is no file or built-in scene named {}; did you mean '{}'? "
                                      "'nanscope scenes' lists the scenes",
                                      in_quotes(path), nearest_word(path, builtin_scene_names())));
-    open_input(path);
-    throw InputError(
-        "this is not a scene (.toml), a kernel (.cl), a particle file (.xyz, .extxyz) or a saved run (.nsrun)", {path});
+    if (InputStream stream(path); stream.next_filled_line() && stream.line().starts_with("ITEM:"))
+        return scene_around_particle_file(schema, path);
+    throw InputError(fmt::format("this is not a scene (.toml), a kernel (.cl), a saved run (.nsrun), a figure (.png) "
+                                 "or a particle file ({})",
+                                 known_formats),
+                     {path});
 }
 
 } // namespace

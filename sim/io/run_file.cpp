@@ -1,6 +1,6 @@
 #include "sim/io/run_file.h"
 
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 #include "sim/io/scene_file.h"
 #include "sim/io/scene_writer.h"
 
@@ -45,6 +45,15 @@ void require(bool holds) {
     if (!holds)
         throw std::out_of_range("its parts do not fit together");
 }
+
+/// The parser recurses, so it must not be led into a bottomless list.
+struct NestingCheck : nlohmann::detail::json_sax_acceptor<Json> {
+    int depth = 0;
+    bool start_object(std::size_t) { return ++depth <= 32; }
+    bool start_array(std::size_t) { return ++depth <= 32; }
+    bool end_object() { return depth-- > 0; }
+    bool end_array() { return depth-- > 0; }
+};
 
 Json to_json(const std::vector<Setting>& settings) {
     Json list = Json::array();
@@ -267,6 +276,8 @@ SavedRun read_run(const Schema& schema, const std::string& path) {
     if (XXH64(body.data(), body.size(), 0) != checksum)
         throw InputError("this saved run is truncated or damaged: its checksum does not match", {path});
     try {
+        NestingCheck nesting;
+        require(Json::sax_parse(body, &nesting, Json::input_format_t::cbor));
         return run_from(Json::from_cbor(body), stated_format, schema, path);
     } catch (const std::bad_alloc&) {
         throw;

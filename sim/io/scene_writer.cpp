@@ -1,7 +1,7 @@
 #include "sim/io/scene_writer.h"
 
+#include "sim/core/files.h"
 #include "sim/core/text.h"
-#include "sim/io/files.h"
 #include "sim/io/scene_file.h"
 
 #include <fmt/core.h>

@@ -4,6 +4,7 @@
 #include "sim/core/layouts.h"
 #include "sim/core/text.h"
 #include "sim/io/box_choice.h"
+#include "sim/io/file_settings.h"
 #include "sim/io/group_filler.h"
 #include "sim/io/ties_reader.h"
 
@@ -13,7 +14,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <memory>
 #include <numeric>
+#include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 namespace nanscope {
@@ -28,6 +34,24 @@ void resize(Particles& particles, const Scene& scene, std::size_t count) {
     particles.masses.resize(count);
     particles.radii.resize(count);
     particles.species.resize(count);
+}
+
+/// Call this while the particles are still in the order of their groups.
+std::vector<GivenBond> bonds_of_files(const Setup& setup, const std::vector<GroupSource>& groups) {
+    std::vector<GivenBond> bonds;
+    for (std::size_t first = 0; const GroupSource& source : groups) {
+        const ParticleFile& file = source.given;
+        std::map<std::int64_t, double> lengths;
+        for (const auto& [type, values] : file.bond_coefficients.rows)
+            if (file.bond_coefficients.style == "harmonic" && values.size() == 2 && values[1] >= 0)
+                lengths[parse_integer(type[0]).value_or(0)] = values[1];
+        const std::int64_t shift = file.particles.ids.empty() && source.count > 0 ? setup.particles.ids[first] : 0;
+        for (const auto& [a, b, type] : file.bonds)
+            bonds.push_back(
+                {a + shift, b + shift, lengths.contains(type) ? std::optional(lengths[type]) : std::nullopt});
+        first += source.count;
+    }
+    return bonds;
 }
 
 std::vector<SheetGroup> fill_groups(Setup& setup, const std::vector<GroupSource>& groups) {
@@ -60,19 +84,23 @@ std::vector<SheetGroup> fill_groups(Setup& setup, const std::vector<GroupSource>
     return sheets;
 }
 
-} // namespace
-
-Setup build_setup(const Scene& scene, const Admission& admit) {
-    const std::vector<GroupSource> groups = read_groups(scene);
+Setup assemble(const Scene& scene, const std::vector<GroupSource>& groups, const Admission& admit,
+               std::optional<Setup::Footage> footage) {
     std::size_t count = 0;
     for (const GroupSource& source : groups)
         count = std::min<std::size_t>(count + source.count, std::numeric_limits<std::int64_t>::max());
-    if (count == 0 && !scene.has_table("kernel"))
+    if (count == 0 && !scene.has_table("kernel") && !footage)
         throw InputError(
             "there are no particles: a scene needs a [[particles]] group with a count, a file or positions",
             scene.origin("particles"));
 
-    Setup setup{.scene = scene, .box = choose_box(scene, groups, count)};
+    Setup setup{
+        .scene = scene, .box = choose_box(scene, groups, count, footage.has_value()), .footage = std::move(footage)};
+    if (setup.footage) {
+        const ParticleFile& file = groups[0].given;
+        setup.footage = {setup.footage->open, file.cell && file.cell->is_skewed() ? file.cell : std::nullopt, file.step,
+                         file.time, !file.particles.ids.empty()};
+    }
     if (admit)
         admit(setup.box, count,
               scene.origin(groups.empty() ? "" : std::ranges::max_element(groups, {}, &GroupSource::count)->count_key));
@@ -81,6 +109,7 @@ Setup build_setup(const Scene& scene, const Admission& admit) {
 
     resize(setup.particles, scene, count);
     const std::vector<SheetGroup> sheets = fill_groups(setup, groups);
+    const std::vector<GivenBond> bonds = bonds_of_files(setup, groups);
     setup.particles.sort_by_id();
     if (scene.flag("separate_overlaps"))
         push_apart(setup.particles.positions, setup.particles.radii, setup.box);
@@ -89,10 +118,74 @@ Setup build_setup(const Scene& scene, const Admission& admit) {
                                      "and from those of the groups before it",
                                      *twin),
                          scene.origin("particles"));
-    setup.ties = read_ties(setup, sheets);
+    setup.ties = read_ties(setup, sheets, bonds);
     for (const std::uint32_t index : setup.ties.pinned)
         setup.particles.velocities[index] = Vec3(0);
     return setup;
+}
+
+class FileFrames : public FrameSource {
+public:
+    FileFrames(Scene scene, const Box& first_box)
+        : scene_(std::move(scene)), first_box_(first_box), reader_(open_group_file(scene_, 0)) {}
+
+    std::optional<Setup> frame(std::int64_t number) override {
+        std::optional<ParticleFile> file = reader_->read(static_cast<std::size_t>(number));
+        if (!file)
+            return std::nullopt;
+        file->cell = file->cell.value_or(UnitCell::of(first_box_));
+        if (number > 0)
+            notes_.insert(file->notes.begin(), file->notes.end());
+        std::vector<GroupSource> groups(1);
+        groups[0].count = file->particles.size();
+        groups[0].given = std::move(*file);
+        return assemble(scene_, groups, {}, Setup::Footage());
+    }
+
+    Texts warnings() const override {
+        Texts all(notes_.begin(), notes_.end());
+        if (!reader_->truncation().empty() && !scene_.flag("follow"))
+            all.push_back(reader_->truncation());
+        return all;
+    }
+
+private:
+    Scene scene_;
+    Box first_box_;
+    std::unique_ptr<FrameReader> reader_;
+    std::set<std::string> notes_;
+};
+
+bool is_only_shown(const Scene& scene, const GroupSource& source, bool may_only_show) {
+    const bool is_skewed = source.given.cell && source.given.cell->is_skewed() && !scene.has_table("box");
+    return scene.group_count() == 1 && scene.find("particles.0.frame") == Value(std::string("all")) &&
+           ((is_skewed && may_only_show) ||
+            (!has_physics(scene) && (scene.flag("follow") || source.reader->begins(1))));
+}
+
+} // namespace
+
+Setup build_setup(const Scene& scene, const Admission& admit, bool may_only_show) {
+    std::vector<GroupSource> groups = read_groups(scene);
+    if (groups.empty() || !groups[0].reader)
+        return assemble(scene, groups, admit, {});
+
+    const bool only_shown = is_only_shown(scene, groups[0], may_only_show);
+    Scene adopted = scene;
+    Texts& notes = groups[0].given.notes;
+    std::ranges::copy(adopt_file_settings(adopted, groups[0].given, only_shown), std::back_inserter(notes));
+    if (only_shown) {
+        Setup setup = assemble(adopted, groups, admit, Setup::Footage());
+        setup.footage.value().open = [adopted, box = setup.box] { return std::make_unique<FileFrames>(adopted, box); };
+        return setup;
+    }
+    if (adopted.find("particles.0.frame") == Value(std::string("all")))
+        adopted.erase("particles.0.frame");
+    // Reading the second also finds rows beyond those that the first announces.
+    if (!adopted.has("particles.0.frame") && groups[0].reader->read(1))
+        notes.push_back(group_file(scene, 0) +
+                        " holds several frames; the first is used, unless particles.0.frame names another");
+    return assemble(adopted, groups, admit, {});
 }
 
 } // namespace nanscope

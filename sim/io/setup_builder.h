@@ -10,6 +10,7 @@ namespace nanscope {
 using Admission = std::function<void(const Box& box, std::size_t count, const Location& count_origin)>;
 
 /// Reads a scene's particle files, chooses its box and lays out its particles.
-Setup build_setup(const Scene& scene, const Admission& admit = {});
+/// With `may_only_show`, a file that cannot be simulated becomes a trajectory of one frame.
+Setup build_setup(const Scene& scene, const Admission& admit = {}, bool may_only_show = false);
 
 } // namespace nanscope

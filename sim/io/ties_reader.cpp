@@ -35,9 +35,20 @@ void pin_sheet(const Sheet& sheet, const std::string& part, std::vector<std::uin
 
 } // namespace
 
-Ties read_ties(const Setup& setup, const std::vector<SheetGroup>& sheets) {
+Ties read_ties(const Setup& setup, const std::vector<SheetGroup>& sheets, const std::vector<GivenBond>& file_bonds) {
     const Scene& scene = setup.scene;
     Ties ties;
+    for (const auto& [first_id, second_id, length] : file_bonds) {
+        const std::optional<std::size_t> a = index_of_id(setup.particles.ids, first_id),
+                                         b = index_of_id(setup.particles.ids, second_id);
+        if (!a || !b || a == b)
+            throw InputError(fmt::format("a bond of the particle file joins {} and {}, which are not two of its ids",
+                                         first_id, second_id),
+                             scene.origin("particles.0.file"));
+        const Vec3 apart = setup.box.nearest_image(setup.particles.positions[*a] - setup.particles.positions[*b]);
+        ties.listed.push_back(
+            {static_cast<std::uint32_t>(*a), static_cast<std::uint32_t>(*b), length.value_or(glm::length(apart))});
+    }
     if (!scene.has_table("springs"))
         return ties;
     const auto rows = std::get<Rows>(scene.find("springs.bonds").value_or(Rows()));

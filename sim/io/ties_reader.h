@@ -2,6 +2,7 @@
 
 #include "sim/core/setup.h"
 
+#include <optional>
 #include <vector>
 
 namespace nanscope {
@@ -12,7 +13,14 @@ struct SheetGroup {
     std::size_t count = 0;
 };
 
-/// The bonds, sheets and pins of [springs], for particles that are laid out and in the order of their ids.
-Ties read_ties(const Setup& setup, const std::vector<SheetGroup>& sheets);
+/// Between two ids.
+struct GivenBond {
+    std::int64_t a = 0, b = 0;
+    std::optional<double> rest_length;
+};
+
+/// The files' bonds, and the bonds, sheets and pins of [springs], for particles that are laid out and in the order of
+/// their ids.
+Ties read_ties(const Setup& setup, const std::vector<SheetGroup>& sheets, const std::vector<GivenBond>& file_bonds);
 
 } // namespace nanscope

@@ -2,6 +2,7 @@
 
 #include "sim/core/box_motion.h"
 #include "sim/core/color_field.h"
+#include "sim/core/units.h"
 #include "sim/models/pair_model.h"
 
 #include <fmt/core.h>
@@ -79,10 +80,25 @@ std::vector<const Model*> models_of(const Scene& scene) {
     return models;
 }
 
+Texts forces_in(const Scene& scene) {
+    Texts tables;
+    for (const Model* model : models_of(scene))
+        if (model->add_forces && model->section.key != "dpd")
+            tables.push_back(model->section.key);
+    if (scene.has_table("kernel"))
+        tables.emplace_back("kernel");
+    return tables;
+}
+
 void check_models(const Scene& scene, const Matter& matter) {
     if (scene.group_count() == 0 && uses_builtin_integrator(scene))
         throw InputError("kernel.integrate needs particles to move", scene.origin("kernel.integrate"));
     check_box_motion(scene, matter.box);
+    for (const std::string table : {"fluid", "self_gravity", "kernel"})
+        if (scene.has_table(table) && Units::of(scene).mass != 1)
+            throw InputError(fmt::format("[{}] needs units that agree with each other, which {} do not: use lj or si",
+                                         table, Units::of(scene).name),
+                             scene.origin("units"));
     if (const ColorField& field = color_field(scene.text("view.color_by"));
         !field.model.empty() && !scene.has_table(std::string(field.model)))
         throw InputError(fmt::format("view.color_by is {}, which only particles of [{}] have", field.name, field.model),

@@ -11,6 +11,8 @@ const Schema& scene_schema();
 
 /// The models that the scene turns on.
 std::vector<const Model*> models_of(const Scene& scene);
+/// The tables that make particles push or pull each other.
+Texts forces_in(const Scene& scene);
 
 /// Throws an InputError where the models cannot work with each other, in this box or on these particles.
 void check_models(const Scene& scene, const Matter& matter);

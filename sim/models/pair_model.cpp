@@ -1,6 +1,7 @@
 #include "sim/models/pair_model.h"
 
 #include "sim/core/text.h"
+#include "sim/core/units.h"
 #include "sim/models/reference_state.h"
 
 #include <fmt/core.h>
@@ -114,7 +115,7 @@ double stable_pair_step(const SpeciesPair& pair, const Matter& matter) {
     double temperature = matter.temperature;
     for (const std::string bath : {"langevin", "dpd"})
         if (scene.has_table(bath))
-            temperature = std::fmax(temperature, scene.number(bath + ".temperature"));
+            temperature = std::fmax(temperature, scene.number(bath + ".temperature") * Units::of(scene).boltzmann);
     const PairFormula formula = pair.model.formula(pair.values());
     const long double weight = pair.model.uses_charges ? matter.greatest_charge * matter.greatest_charge : 1;
     long double r = pair.cutoff(), lowest = formula(r).energy;
@@ -134,6 +135,12 @@ std::vector<const PairModel*> pair_models_of(const Scene& scene) {
         if (scene.has_table(model.key))
             models.push_back(&model);
     return models;
+}
+
+double pair_value(const Scene& scene, const PairModel& model, const std::string& a, const std::string& b,
+                  const std::string& name) {
+    const SpeciesPair pair{scene, model, a, b};
+    return name == "cutoff" ? pair.cutoff() : pair.values()(name);
 }
 
 Model as_model(const PairModel& pair) {

@@ -34,6 +34,9 @@ struct PairModel {
 
 const std::vector<PairModel>& pair_models();
 std::vector<const PairModel*> pair_models_of(const Scene& scene);
+/// A parameter, or the cutoff, between two species.
+double pair_value(const Scene& scene, const PairModel& model, const std::string& a, const std::string& b,
+                  const std::string& name);
 Model as_model(const PairModel& pair);
 
 /// The scene's pair forces for all its pairs of species.

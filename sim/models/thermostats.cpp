@@ -1,4 +1,5 @@
 #include "sim/core/random.h"
+#include "sim/core/units.h"
 #include "sim/models/model.h"
 #include "sim/models/reference_state.h"
 
@@ -22,14 +23,16 @@ Parameter bath_temperature(const std::string& table) {
 
 Numbers langevin_constants(const Scene& scene, const Matter&) {
     const double decay = scene.number("langevin.friction") * scene.number("dt");
-    return {std::exp(-decay), std::sqrt(-std::expm1(-2 * decay) * scene.number("langevin.temperature"))};
+    return {std::exp(-decay),
+            std::sqrt(-std::expm1(-2 * decay) * scene.number("langevin.temperature") * Units::of(scene).boltzmann)};
 }
 
 Numbers dpd_constants(const Scene& scene, const Matter&) {
     // The noise is even from -1 to 1, which has a variance of 1/3.
     const double friction = scene.number("dpd.friction");
-    return {scene.number("dpd.cutoff"), friction,
-            std::sqrt(6 * friction * scene.number("dpd.temperature") / scene.number("dt"))};
+    return {
+        scene.number("dpd.cutoff"), friction,
+        std::sqrt(6 * friction * scene.number("dpd.temperature") * Units::of(scene).boltzmann / scene.number("dt"))};
 }
 
 void add_dpd_forces(ReferenceState& state) {

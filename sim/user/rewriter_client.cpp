@@ -112,7 +112,9 @@ KernelSignature kernel_of(const Json& json) {
 std::string rewriter_path() {
     if (const char* path = std::getenv("NANSCOPE_REWRITER"))
         return path;
-    return std::filesystem::read_symlink("/proc/self/exe").replace_filename("nanscope-rewriter");
+    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::filesystem::path installed = folder.parent_path() / "libexec/nanscope/nanscope-rewriter";
+    return std::filesystem::exists(installed) ? installed : folder / "nanscope-rewriter";
 }
 
 bool has_rewriter() {

@@ -26,7 +26,7 @@ Outcome run_program(const std::string& program, const Texts& arguments, const La
         return {.err = "cannot start " + program};
     while (launch.interrupt_when && !process.waitForFinished(20))
         if (launch.interrupt_when()) {
-            kill(static_cast<pid_t>(process.processId()), SIGINT);
+            kill(static_cast<pid_t>(process.processId()), launch.signal);
             break;
         }
     process.waitForFinished(-1);

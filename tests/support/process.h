@@ -16,6 +16,7 @@ struct Launch {
     Texts environment; ///< NAME=VALUE
     /// Asked again and again; once it is true the process is sent a Ctrl-C.
     std::function<bool()> interrupt_when;
+    int signal = 2; ///< in place of that SIGINT
 };
 
 /// Runs a program to its end, with no display.

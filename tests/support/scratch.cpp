@@ -1,6 +1,6 @@
 #include "tests/support/scratch.h"
 
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include <filesystem>
 

@@ -239,7 +239,8 @@ private slots:
         QVERIFY(Driver::eventually([&] { return app.shown().fault.has_value(); }));
         test::choose_next_file(scratch.path("f.png"));
         app.click("Video…");
-        QVERIFY(Driver::eventually([&] { return app.banner("notice").text().contains("Recorded 4 frames"); }));
+        QVERIFY(Driver::eventually([&] { return app.banner("notice").isVisible(); }));
+        QVERIFY2(app.banner("notice").text().contains("Recorded 4 frames"), qPrintable(app.banner("notice").text()));
         const auto red_in = [&](const char* name) {
             return test::count_pixels(QImage(QString::fromStdString(scratch.path(name))), test::is_offender_red);
         };

@@ -1,5 +1,6 @@
 #include "app/window/source_editor.h"
 #include "tests/app/window/driver.h"
+#include "tests/support/files.h"
 #include "tests/support/pixels.h"
 #include "tests/support/runs.h"
 #include "tests/support/scratch.h"
@@ -69,6 +70,21 @@ private slots:
         app.session.open(scratch.path("r.nsrun"));
         QVERIFY(Driver::eventually(
             [&] { return app.shown().sample.step == 21 && app.shown().run->scene.number("dt") == 0.02; }));
+    }
+
+    void a_trajectory_is_read_to_its_bad_frame_and_scrubbed() {
+        const test::Scratch scratch;
+        const Texts two{"1 1 2 5 5 1 0 0", "2 1 5 5 5 0 0 0"}, three{two[0], two[1], "3 1 8 5 5 0 0 0"};
+        Driver app(scratch.write("a.dump",
+                                 test::dump_frame(0, two) + test::dump_frame(50, three) + test::dump_frame(100, two)));
+        app.press_tool("play");
+        QVERIFY(Driver::eventually(
+            [&] { return app.banner("fault").text().contains("frame 2 (step 100)\n1 particle has been lost"); }));
+        QVERIFY(test::count_pixels(app.window.viewport().grab().toImage(), test::is_offender_red) > 30);
+        app.type("timeline", "0");
+        QVERIFY(Driver::eventually([&] { return app.shown().run->count == 2 && !app.shown().fault; }));
+        app.click("to fault");
+        QVERIFY(Driver::eventually([&] { return app.shown().fault && app.shown().fault->offenders.at(0).id == 3; }));
     }
 
     void a_click_inspects_a_particle_and_its_neighbours() {

@@ -66,6 +66,8 @@ private slots:
         app.press_tool("single step");
         QVERIFY(Driver::eventually([&] { return table.isVisible(); }));
         QTest::qWait(100);
+        QVERIFY2(qBlue(viewport.grab().toImage().pixel(viewport.width() / 2, viewport.height() - 2)) > 10,
+                 "the annotations leave the background as it is");
         const Offender offender = app.shown().fault.value().offenders.at(0);
         const auto marker = [&] { return marker_of(offender, viewport.picture().view, viewport.size()); };
         QVERIFY(test::is_offender_red(viewport.grab().toImage().pixel(marker().centre.toPoint() + QPoint(0, 4))));

@@ -1,7 +1,10 @@
 #include "app/control/start_run.h"
+#include "sim/core/hand.h"
+#include "sim/diagnose/device_checks.h"
 #include "sim/diagnose/explain.h"
 #include "sim/io/run_file.h"
 #include "sim/io/setup_builder.h"
+#include "tests/support/kernel_run.h"
 #include "tests/support/physics.h"
 #include "tests/support/runs.h"
 #include "tests/support/scratch.h"
@@ -125,6 +128,36 @@ TEST_P(EveryModel, CanBeTracedAndCompared) {
     const auto setup = build_setup(test::scene(GetParam().toml, {"precision=double"}));
     const Comparison found = compare({test::context(), setup}, {nullptr, setup}, 60, 1e-9);
     EXPECT_NE(found.verdict, Comparison::Verdict::Different) << found.summary;
+}
+
+/// This and the next are short enough for scripts/check-kernels.
+TEST_P(EveryModel, RunsEveryKernel) {
+    const auto run = start_timeline(test::context(), test::scene(GetParam().toml, {"view.trails=2"}));
+    const Engine& engine = run->engine();
+    run->follow(1);
+    run->advance(2);
+    run->change(setting_for(Hand::Pull{1, Vec3(0), 1}));
+    run->change(setting_for(Hand::Push{Vec3(0), {0, 0, 1}, 1}));
+    run->advance(2);
+    const std::string end = test::hash(engine);
+    run->seek(0);
+    run->seek(4);
+    EXPECT_EQ(test::hash(engine), end);
+    EXPECT_GT(engine.speeds(1).bins() * engine.pair_distribution(1e3).bins(), 0U);
+    run->change({"watch.max_speed", 1e-9});
+    EXPECT_FALSE(
+        run->engine().write_frame({*test::context(), "frame", engine.count() * sizeof(FrameParticle)}).trails.empty());
+    EXPECT_TRUE(engine.fault());
+}
+
+TEST(Kernels, ThoseAroundAUsersRun) {
+    for (const char* scene : {"boids", "corner-fixed"})
+        EXPECT_EQ(test::start(scene, {"particles.0.count=40"})->advance(2).size(), 2U);
+    const test::KernelRun stray("kernel void k(global float4* force, int step) { force[step * 9].x = 1; }");
+    const auto engine = stray.start({"kernel.integrate=true", "build_options=-cl-mad-enable"});
+    engine->advance(2);
+    EXPECT_EQ(engine->fault().value().kind, FaultKind::OutOfBounds);
+    EXPECT_FALSE(check_device(test::context()).empty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Models, EveryModel, testing::ValuesIn(model_rows),

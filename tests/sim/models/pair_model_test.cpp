@@ -1,4 +1,4 @@
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 #include "sim/models/models.h"
 #include "sim/models/pair_model.h"
 #include "tests/support/physics.h"

@@ -1,13 +1,13 @@
-#include "sim/io/files.h"
+#include "sim/core/files.h"
 
 #include "sim/core/text.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <filesystem>
+#include <random>
 #include <sstream>
 #include <utility>
 
@@ -50,15 +50,16 @@ std::string path_from(const std::string& folder, const std::string& path) {
 }
 
 OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
-    static std::atomic<int> serial = 0;
+
     std::error_code ignored;
     const fs::file_status status = fs::status(path_, ignored);
     // A pipe or a device is written into, never replaced.
     if (mode == Mode::Replace && (!fs::exists(status) || fs::is_regular_file(status))) {
         target_ = fs::exists(status) ? fs::canonical(path_).string() : path_;
-        temporary_ = fmt::format("{}.{}-{}.part", target_, getpid(), serial++);
+        // Not by process id, which repeats among the machines that share a folder.
+        temporary_ = fmt::format("{}.{:08x}.part", target_, std::random_device()());
     }
-    stream_ = std::fopen(working_path().c_str(), "wbe");
+    stream_ = std::fopen(working_path().c_str(), temporary_.empty() ? "wbe" : "wbxe");
     if (!stream_ && errno == ENOSPC)
         fail();
     if (!stream_)

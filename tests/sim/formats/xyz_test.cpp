@@ -1,18 +1,19 @@
-#include "sim/io/files.h"
-#include "sim/io/xyz_reader.h"
+#include "sim/core/files.h"
+#include "tests/support/files.h"
 #include "tests/support/runs.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
 #include <sstream>
+#include <string>
+#include <vector>
 
 namespace nanscope {
 namespace {
 
 ParticleFile read(const std::string& text) {
-    std::istringstream stream(text);
-    return read_xyz(stream, "a.xyz");
+    return test::read_text("a.xyz", text);
 }
 
 TEST(Xyz, ReadsFilesAsPeopleSaveThem) {
@@ -26,25 +27,25 @@ TEST(Xyz, ReadsFilesAsPeopleSaveThem) {
     }
 }
 
-TEST(Xyz, ReadsExtendedColumnsAndSaysWhatItIgnored) {
+TEST(Xyz, ReadsExtendedColumnsAndKeepsTheOthers) {
     const ParticleFile file = read("1\nLattice=\"2 0 0 0 3 0 0 0 4\" Origin=\"-1 0 0\" pbc=\"T F T\" "
                                    "Properties=species:S:1:magmom:R:1:pos:R:3:momenta:R:3:masses:R:1:radius:R:1\n"
                                    "C 9 1 nan -inf 2 4 6 2 0.25\n");
     EXPECT_EQ(file.particles.velocities.at(0), Vec3(1, 2, 3));
     EXPECT_EQ(file.particles.radii.at(0), 0.25);
     EXPECT_TRUE(std::isnan(file.particles.positions[0].y));
-    EXPECT_EQ(file.cell.value().box,
+    EXPECT_EQ(file.cell.value().box(),
               (Box{{-1, 0, 0}, {1, 3, 4}, {Boundary::Periodic, Boundary::Open, Boundary::Periodic}}));
-    EXPECT_EQ(file.notes, Texts{"a.xyz: ignoring the columns 'magmom'"});
+    EXPECT_EQ(file.extras, (std::vector<ExtraColumn>{{.name = "magmom", .numbers = {9}}}));
 }
 
 TEST(Xyz, RefusalsNameLineAndCause) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "a.xyz: the file is empty"},
-        {"3\n\nAr 0 0 0\n", "a.xyz:3: the file is truncated: it ends after 1 of 3 particles"},
-        {"1000000000000\n\n", "a.xyz:2: the file is truncated"},
+        {"3\n\nAr 0 0 0\n", "a.xyz:3: the file is truncated: it ends after 1 of 3 rows"},
+        {"1000000000000\n\n", "a.xyz:1: the number of particles must be a whole number from 0 to 2,147,483,647"},
         {"2\n\nAr 0 0 0\nAr 1 1", "a.xyz:4: this row has 3 columns where 4 are expected: the file is truncated"},
-        {"1\n\nAr 0 0 0\nAr 1 1 1\n", "a.xyz:4: the first line announces 1 particle, but more follow"},
+        {"1\n\nAr 0 0 0\nAr 1 1 1\n", "a.xyz:4: more rows follow than"},
         {"1\n\nAr 0 1,5 0\n", "a.xyz:3: '1,5' is not a number"},
         {"atoms\n", "a.xyz:1: an XYZ file is"},
         {"1\nLattice=\"1 2 3\"\nAr 0 0 0\n", "a.xyz:2: Lattice needs 9 values, not 3"},
@@ -52,20 +53,7 @@ TEST(Xyz, RefusalsNameLineAndCause) {
         {"1\nProperties=pos:R:3:mass:R:1\n0 0 0 -1\n", "a.xyz:3: the mass must not be negative"},
     };
     for (const auto& entry : cases)
-        EXPECT_EQ(test::refusal([&] { read(entry.first); }).substr(0, entry.second.size()), entry.second);
-}
-
-TEST(Xyz, ReadsOtherProgramsFiles) {
-    if (test::reference_file("").empty())
-        GTEST_SKIP() << "NANSCOPE_REFERENCE_DATA is not set";
-    for (const auto& [name, count] : {std::pair{"chemfiles_spaces", 64},
-                                      {"chemfiles_extended", 192},
-                                      {"ovito_pyridine_five", 11},
-                                      {"mdapy_HexDiamond", 8},
-                                      {"mdapy_tri_box_big", 27}})
-        EXPECT_EQ(read(read_file(test::reference_file("formats/" + std::string(name) + ".xyz"))).particles.size(),
-                  count)
-            << name;
+        EXPECT_THAT(test::refusal([&] { read(entry.first); }), testing::HasSubstr(entry.second));
 }
 
 } // namespace

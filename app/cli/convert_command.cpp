@@ -1,0 +1,65 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/terminal.h"
+#include "sim/core/text.h"
+#include "sim/formats/particle_writer.h"
+#include "sim/io/group_source.h"
+#include "sim/io/scene_file.h"
+#include "sim/models/models.h"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace nanscope {
+
+int convert_command(const Options& options) {
+    Scene scene(scene_schema());
+    scene.set("particles.0.file", options.input);
+    for (const std::string& assignment : options.assignments)
+        apply_assignment(scene, assignment);
+    ParticleWriter::check(options.output, false);
+    const std::unique_ptr<FrameReader> reader = open_group_file(scene, 0);
+    const Value which = scene.find("particles.0.frame").value_or(std::string("all"));
+    std::optional<ParticleFile> frame = read_chosen_frame(*reader, which, options.input);
+    const auto every = static_cast<std::size_t>(options.every.value_or(1));
+    const bool has_several = which == Value(std::string("all")) && reader->begins(every);
+    if (has_several && format_named(options.output) == FileFormat::LammpsData)
+        throw InputError("a LAMMPS data file holds one frame only: choose it with --frame 0 or --frame last",
+                         {options.output});
+
+    const std::unique_ptr<ParticleWriter> writer =
+        ParticleWriter::open(options.output, {.has_several_frames = has_several, .atom_style = options.atom_style});
+    std::set<std::string>& notes = writer->notes;
+    if (!frame->pair_coefficients.rows.empty() || !frame->bond_coefficients.rows.empty())
+        notes.insert("the coefficients of forces are left out");
+    const std::size_t particles = frame->particles.size();
+    catch_interrupts();
+    std::size_t frames = 0;
+    for (; frame && !was_interrupted(); frame = has_several ? reader->read(frames * every) : std::nullopt) {
+        notes.insert(frame->notes.begin(), frame->notes.end());
+        writer->write(std::move(*frame));
+        ++frames;
+    }
+    if (was_interrupted()) {
+        report_failure(Cancelled(), options.json);
+        return exit_interrupted;
+    }
+    writer->finish();
+    if (!reader->truncation().empty())
+        notes.insert(reader->truncation());
+    for (const std::string& note : notes)
+        spdlog::warn("{}", note);
+    print(options.json
+              ? json_text({{"status", "ok"}, {"particles", particles}, {"frames", frames}, {"warnings", notes}})
+              : fmt::format("Wrote {} of {} to {}\n", counted(static_cast<std::int64_t>(frames), "frame"),
+                            counted(static_cast<std::int64_t>(particles), "particle"), options.output));
+    return exit_healthy;
+}
+
+} // namespace nanscope

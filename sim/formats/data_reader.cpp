@@ -1,0 +1,314 @@
+#include "sim/core/text.h"
+#include "sim/formats/atom_styles.h"
+#include "sim/formats/frame_reader.h"
+#include "sim/formats/row_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nanscope {
+
+namespace {
+
+class DataReader {
+public:
+    DataReader(InputStream& stream, std::string style, ParticleFile& file)
+        : stream_(stream), style_(std::move(style)), file_(file) {}
+
+    void read() {
+        const std::string title = lower_case(stream_.line());
+        if (const std::size_t at = title.find("units = "); at != std::string::npos)
+            file_.units = title.substr(at + 8, title.find_first_of(" ,", at + 8) - at - 8);
+        advance();
+        while (!words_.empty() && !is_heading())
+            read_header_line();
+        if (!counts_.contains("atoms"))
+            throw stream_.error("this is no LAMMPS data file: below its first line, which is a title, none says how "
+                                "many atoms there are");
+        while (!words_.empty())
+            read_section();
+        if (std::ssize(file_.particles.positions) != counts_["atoms"])
+            throw TruncatedFile("the file has no Atoms section; is it truncated?", stream_.where());
+        if (std::ssize(file_.bonds) != counts_["bonds"])
+            throw TruncatedFile("the file has no Bonds section; is it truncated?", stream_.where());
+        finish();
+    }
+
+private:
+    /// To the next line with more than a comment; at the end there are no words.
+    void advance() {
+        for (words_.clear(); words_.empty() && stream_.next_line();) {
+            const std::size_t mark = stream_.line().find('#');
+            // Old programs print NaN as 1.#QNAN.
+            const bool is_comment = mark != std::string_view::npos && !stream_.line().substr(0, mark).ends_with("1.");
+            split_words(stream_.line().substr(0, is_comment ? mark : std::string_view::npos), words_);
+            comment_ = is_comment ? trimmed(stream_.line().substr(mark + 1)) : "";
+            if (const Words label = words_.empty() ? split(comment_, " ") : Words();
+                label.size() == 4 && label[0] == "type" && label[2] == "is")
+                labels_[std::string(label[1])] = label[3];
+        }
+    }
+
+    bool is_heading() const {
+        return std::isalpha(static_cast<unsigned char>(words_[0][0])) &&
+               (words_.size() == 1 || !parse_printed_number(words_[1]));
+    }
+
+    void read_header_line() {
+        std::string name;
+        Numbers numbers;
+        for (const std::string_view word : words_)
+            if (const std::optional<double> number = parse_printed_number(word); number && name.empty())
+                numbers.push_back(*number);
+            else
+                name += (name.empty() ? "" : " ") + lower_case(word);
+        const auto cell = [&]() -> UnitCell& {
+            file_.cell_origin = stream_.where();
+            return file_.cell ? *file_.cell : file_.cell.emplace(UnitCell{.origin = Vec3(-0.5)});
+        };
+        if (const int axis = name[0] - 'x';
+            numbers.size() == 2 && (name == "xlo xhi" || name == "ylo yhi" || name == "zlo zhi")) {
+            cell().origin[axis] = numbers[0];
+            cell().edges[axis][axis] = numbers[1] - numbers[0];
+        } else if (numbers.size() == 3 && name == "xy xz yz") {
+            cell().edges[1].x = numbers[0];
+            cell().edges[2].x = numbers[1];
+            cell().edges[2].y = numbers[2];
+        } else if (numbers.size() == 3 &&
+                   (name == "avec" || name == "bvec" || name == "cvec" || name == "abc origin")) {
+            (name == "abc origin" ? cell().origin : cell().edges[name[0] - 'a']) = {numbers[0], numbers[1], numbers[2]};
+        } else if (numbers.size() == 1 && !name.empty()) {
+            counts_[name] = count_in(stream_, words_[0], "the number of " + in_quotes(name), most_particles);
+        } else {
+            stream_.refuse_line(
+                fmt::format("{} is no header line of a LAMMPS data file", in_quotes(trimmed(stream_.line()))));
+        }
+        advance();
+    }
+
+    /// Up to the next heading. Returns how many there were.
+    std::int64_t read_rows(std::size_t least_words, const std::function<void()>& read) {
+        std::int64_t count = 0;
+        for (; !words_.empty() && !is_heading(); advance(), ++count) {
+            if (words_.size() < least_words)
+                stream_.refuse_line(fmt::format("this row has {} where {} are expected",
+                                                counted(std::ssize(words_), "column"), least_words));
+            read();
+        }
+        return count;
+    }
+
+    void check_count(const std::string& section, const std::string& counted_as, std::int64_t found) {
+        if (const std::int64_t stated = counts_[counted_as]; found != stated)
+            throw TruncatedFile(fmt::format("{}the header announces {} {}, but the {} section has {}",
+                                            words_.empty() && found < stated ? "the file is truncated: " : "",
+                                            with_commas(stated), counted_as, section, with_commas(found)),
+                                stream_.where());
+    }
+
+    void read_section() {
+        const std::string title = join(Texts(words_.begin(), words_.end()), " "), name = lower_case(title);
+        const std::string hint = lower_case(comment_.substr(0, comment_.find_first_of(" \t")));
+        if (!sections_.insert(name).second)
+            throw stream_.error(fmt::format("the section {} comes twice", in_quotes(title)));
+        advance();
+        if (name == "atoms")
+            check_count(title, "atoms", read_atoms(hint));
+        else if (name == "velocities")
+            check_count(title, "atoms", read_rows(4, [this] { read_velocity(); }));
+        else if (name == "bonds")
+            check_count(title, "bonds", read_rows(4, [this] {
+                            file_.bonds.push_back({id_in(2), id_in(3), parse_integer(words_[1]).value_or(1)});
+                        }));
+        else if (name == "masses")
+            read_rows(2, [this] { read_mass(); });
+        else if (name == "atom type labels")
+            read_rows(2, [this] { labels_[std::string(words_[0])] = words_[1]; });
+        else if (name == "pair coeffs" || name == "pairij coeffs" || name == "bond coeffs")
+            read_coefficients(name == "bond coeffs" ? file_.bond_coefficients : file_.pair_coefficients, hint,
+                              name == "pairij coeffs" ? 2 : 1);
+        else
+            file_.notes.push_back(fmt::format("{}: ignoring the section {}, with {}", stream_.name(), in_quotes(title),
+                                              counted(read_rows(1, [] {}), "row")));
+    }
+
+    std::int64_t id_in(std::size_t word) const {
+        return count_in(stream_, words_[word], "an id", std::int64_t{1} << 53);
+    }
+
+    void read_mass() {
+        const double mass = masses_[std::string(words_[0])] = number_in(stream_, words_[1]);
+        if (mass < 0)
+            throw stream_.error(fmt::format("the mass must not be negative, but is {}", mass));
+        if (!comment_.empty() && comment_.find_first_of(" \t.") == std::string_view::npos)
+            labels_.emplace(words_[0], comment_);
+    }
+
+    void read_velocity() {
+        const auto triple = [&](std::size_t first) {
+            return Vec3(number_in(stream_, words_[first]), number_in(stream_, words_[first + 1]),
+                        number_in(stream_, words_[first + 2]));
+        };
+        moving_.ids.push_back(id_in(0));
+        moving_.velocities.push_back(triple(1));
+        if (words_.size() == 7)
+            moving_.spins.push_back(triple(4));
+    }
+
+    void read_coefficients(Coefficients& section, const std::string& style, std::ptrdiff_t types) {
+        section.style = style;
+        read_rows(static_cast<std::size_t>(types), [&] {
+            Numbers numbers;
+            std::transform(words_.begin() + types, words_.end(), std::back_inserter(numbers),
+                           [](std::string_view word) { return parse_number(word).value_or(NAN); });
+            section.rows.emplace_back(Texts(words_.begin(), words_.begin() + types), numbers);
+        });
+    }
+
+    /// The styles that all rows could be in, judged by which columns hold whole numbers and types.
+    std::string guess_style(const InputStream::Place& first_row) {
+        const std::size_t width = words_.size() - (words_.size() >= 8 ? 3 : 0);
+        if (width == 5)
+            return "atomic";
+        if (width != 6 && width != 7)
+            stream_.refuse_line(fmt::format("no style that Nanscope reads has {} in its Atoms section",
+                                            counted(std::ssize(words_), "column")));
+        const std::string plain = width == 6 ? "charge" : "sphere", molecular = width == 6 ? "bond" : "full";
+        const auto is_type = [&](std::string_view word) {
+            const std::optional<std::int64_t> number = parse_integer(word);
+            return number ? *number >= 1 && (*number <= counts_["atom types"] || counts_["atom types"] == 0)
+                          : !parse_printed_number(word);
+        };
+        bool may_be_plain =
+                 counts_["bonds"] + counts_["bond types"] + counts_["angles"] == 0 && (width == 6 || masses_.empty()),
+             may_be_molecular = true;
+        read_rows(width, [&] {
+            may_be_plain &= is_type(words_[1]) &&
+                            (width == 6 || (number_in(stream_, words_[3]) > 0 && !words_[2].starts_with('-')));
+            may_be_molecular &= parse_integer(words_[1]).has_value() && is_type(words_[2]);
+        });
+        stream_.go_to(first_row);
+        advance();
+        if (may_be_plain == may_be_molecular)
+            throw stream_.error(fmt::format("the Atoms section names no style, and its columns fit {0} {1} {2} {3}: "
+                                            "settle it with --atom-style {1} or --atom-style {3}",
+                                            may_be_plain ? "both" : "neither", plain, may_be_plain ? "and" : "nor",
+                                            molecular));
+        file_.notes.push_back(fmt::format("{}: the Atoms section names no style; its columns fit {}", stream_.name(),
+                                          may_be_plain ? plain : molecular));
+        return may_be_plain ? plain : molecular;
+    }
+
+    std::int64_t read_atoms(const std::string& hint) {
+        if (words_.empty() || is_heading())
+            return 0;
+        const std::string name =
+            !hint.empty() && (style_.empty() || std::ranges::count(atom_styles, hint, &AtomStyle::name) > 0) ? hint
+            : !style_.empty()                                                                                ? style_
+                              : guess_style(stream_.line_place());
+        const auto* style = std::ranges::find(atom_styles, name.substr(0, name.find('/')), &AtomStyle::name);
+        if (style == atom_styles.end())
+            throw stream_.error(fmt::format(
+                "the atom style {} cannot be read: only atomic, charge, bond, molecular, full and sphere can",
+                in_quotes(name)));
+        is_sphere_ = style->name == "sphere";
+        std::vector<ColumnRole> roles;
+        std::ranges::transform(split(style->columns, " "), std::back_inserter(roles), ColumnRole::named);
+        if (words_.size() == roles.size() + 3)
+            roles.insert(roles.end(), {{.name = "ix"}, {.name = "iy"}, {.name = "iz"}});
+        RowReader rows(stream_, roles, file_);
+        const std::int64_t count = read_rows(1, [&] { rows.read(words_); });
+        rows.finish();
+        return count;
+    }
+
+    void place_velocities() {
+        Particles& all = file_.particles;
+        if (moving_.spins.size() != moving_.ids.size())
+            moving_.spins.clear();
+        if (moving_.ids.empty() || moving_.ids == all.ids) {
+            all.velocities = std::move(moving_.velocities);
+            all.spins = std::move(moving_.spins);
+            return;
+        }
+        moving_.positions.resize(moving_.ids.size());
+        moving_.sort_by_id();
+        for (const std::int64_t id : all.ids) {
+            const std::optional<std::size_t> row = index_of_id(moving_.ids, id);
+            if (!row)
+                throw InputError(fmt::format("the Velocities section lacks atom {}", id), {stream_.name()});
+            all.velocities.push_back(moving_.velocities[*row]);
+            if (!moving_.spins.empty())
+                all.spins.push_back(moving_.spins[*row]);
+        }
+    }
+
+    /// Names replace the types' numbers only where each type has one of its own.
+    void name_species() {
+        Texts& names = file_.particles.species_names;
+        std::set<std::string> distinct;
+        for (const auto& [type, label] : labels_)
+            distinct.insert(label);
+        if (distinct.size() != labels_.size() ||
+            !std::ranges::all_of(names, [&](const std::string& type) { return labels_.contains(type); }))
+            return;
+        const auto rename = [&](std::string& type) { type = labels_.contains(type) ? labels_[type] : type; };
+        std::ranges::for_each(names, rename);
+        for (auto& row : file_.pair_coefficients.rows)
+            std::ranges::for_each(row.first, rename);
+        file_.sort_species();
+    }
+
+    void finish() {
+        Particles& all = file_.particles;
+        place_velocities();
+        Numbers by_species;
+        for (const std::string& type : all.species_names) {
+            if (!is_sphere_ && !masses_.empty() && !masses_.contains(type))
+                throw InputError(fmt::format("the Masses section lacks the type {}", in_quotes(type)),
+                                 {stream_.name()});
+            by_species.push_back(masses_.contains(type) ? masses_[type] : 0);
+        }
+        for (std::size_t i = 0; i < all.size(); ++i)
+            if (is_sphere_)
+                all.masses[i] *= sphere_volume(all.radii[i]);
+            else if (!masses_.empty())
+                all.masses.push_back(by_species[all.species[i]]);
+        name_species();
+    }
+
+    InputStream& stream_;
+    std::string style_;
+    ParticleFile& file_;
+    Words words_;
+    std::string_view comment_;
+    std::map<std::string, std::int64_t> counts_;
+    std::set<std::string> sections_;
+    std::map<std::string, double> masses_;
+    std::map<std::string, std::string> labels_;
+    Particles moving_; ///< the Velocities section, in its own order
+    bool is_sphere_ = false;
+};
+
+} // namespace
+
+FrameParser data_parser(const std::string& atom_style) {
+    return [atom_style](InputStream& stream, ParticleFile* file) {
+        if (stream.place().offset > 0 || !stream.next_line())
+            return false;
+        ParticleFile unwanted;
+        DataReader(stream, atom_style, file ? *file : unwanted).read();
+        return true;
+    };
+}
+
+} // namespace nanscope

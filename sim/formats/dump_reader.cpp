@@ -1,0 +1,126 @@
+#include "sim/core/text.h"
+#include "sim/formats/frame_reader.h"
+#include "sim/formats/row_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nanscope {
+
+namespace {
+
+Words next_words(InputStream& stream, std::size_t least) {
+    if (!stream.next_filled_line())
+        throw TruncatedFile("the file is truncated: it ends within a frame's header", stream.where());
+    Words words = split(stream.line(), " \t\r");
+    if (words.size() < least)
+        stream.refuse_line(
+            fmt::format("this line has {} where {} are expected", counted(std::ssize(words), "number"), least));
+    return words;
+}
+
+/// `heading` is what follows "BOX BOUNDS".
+UnitCell read_bounds(InputStream& stream, const Texts& heading) {
+    const bool is_general = !heading.empty() && heading[0] == "abc", is_tilted = !heading.empty() && heading[0] == "xy";
+    UnitCell cell;
+    glm::dmat3 rows(0);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Words words = next_words(stream, is_general ? 4 : is_tilted ? 3 : 2);
+        for (std::size_t part = 0; part < (is_general || is_tilted ? 3 : 2); ++part)
+            rows[axis][static_cast<int>(part)] = number_in(stream, words[part]);
+        cell.origin[axis] = is_general ? number_in(stream, words[3]) : 0;
+    }
+    const std::size_t first_flag = is_general ? 2 : is_tilted ? 3 : 0;
+    for (std::size_t axis = 0; axis < 3 && first_flag + axis < heading.size(); ++axis) {
+        const std::string& flag = heading[first_flag + axis];
+        cell.boundary[axis] = flag == "pp" ? Boundary::Periodic : flag == "ff" ? Boundary::Wall : Boundary::Open;
+    }
+    cell.edges = rows;
+    if (is_general)
+        return cell;
+    // The bounds enclose the tilts.
+    const double xy = rows[0].z, xz = rows[1].z, yz = rows[2].z;
+    cell.origin = {rows[0].x - std::min({0.0, xy, xz, xy + xz}), rows[1].x - std::min(0.0, yz), rows[2].x};
+    const Vec3 size =
+        Vec3(rows[0].y - std::max({0.0, xy, xz, xy + xz}), rows[1].y - std::max(0.0, yz), rows[2].y) - cell.origin;
+    cell.edges = {size.x, 0, 0, xy, size.y, 0, xz, yz, size.z};
+    return cell;
+}
+
+void read_dump_rows(InputStream& stream, std::int64_t count, const Texts& names, ParticleFile& file) {
+    std::vector<ColumnRole> roles;
+    std::ranges::transform(names, std::back_inserter(roles), [](const std::string& name) {
+        return name.find('_') == 1 ? ColumnRole{.name = name} : ColumnRole::named(name);
+    });
+    bool is_scaled = false;
+    for (const std::string form : {"", "u", "s", "su"}) {
+        if (std::ranges::count(roles, ColumnRole::Field::Position, &ColumnRole::field) > 0)
+            break;
+        is_scaled = form.starts_with('s');
+        for (ColumnRole& role : roles)
+            if (const std::string name = lower_case(role.name);
+                name.substr(1) == form && name[0] >= 'x' && name[0] <= 'z')
+                role = {ColumnRole::Field::Position, name[0] - 'x'};
+    }
+    RowReader rows(stream, roles, file);
+    if (!rows.has(ColumnRole::Field::Position) || (is_scaled && !file.cell))
+        stream.refuse_line(rows.has(ColumnRole::Field::Position)
+                               ? "scaled positions need ITEM: BOX BOUNDS before them"
+                               : "the columns hold no position: one of x, xu, xs and xsu is needed");
+    Words words;
+    for_each_row(stream, count, [&] {
+        split_words(stream.line(), words);
+        if (words[0] == "ITEM:")
+            stream.refuse_line(fmt::format("the frame announces {}, but the next begins after {}",
+                                           counted(count, "atom"), file.particles.size()));
+        rows.read(words);
+    });
+    rows.finish();
+    if (const UnitCell cell = file.cell.value_or(UnitCell()); is_scaled)
+        for (Vec3& position : file.particles.positions)
+            position = cell.origin + (cell.is_skewed() ? cell.edges * position : cell.box().size() * position);
+}
+
+} // namespace
+
+bool parse_dump_frame(InputStream& stream, ParticleFile* file) {
+    if (!stream.next_filled_line())
+        return false;
+    ParticleFile header;
+    ParticleFile& frame = file ? *file : header;
+    std::optional<std::int64_t> count;
+    for (;; next_words(stream, 1)) {
+        const Words words = split(stream.line(), " \t\r");
+        Texts item(words.begin(), words.end());
+        const std::string kind = item.size() > 1 && lower_case(item[0]) == "item:" ? lower_case(item[1]) : "";
+        if (kind == "timestep") {
+            frame.step = count_in(stream, next_words(stream, 1)[0], "the step", std::int64_t{1} << 53);
+        } else if (kind == "time") {
+            frame.time = number_in(stream, next_words(stream, 1)[0]);
+        } else if (kind == "units") {
+            frame.units = next_words(stream, 1)[0];
+        } else if (kind == "number" && lower_case(item.back()) == "atoms") {
+            count = count_in(stream, next_words(stream, 1)[0], "the number of atoms", most_particles);
+        } else if (kind == "box" && item.size() > 2) {
+            frame.cell_origin = stream.where();
+            frame.cell = read_bounds(stream, {item.begin() + 3, item.end()});
+        } else if (kind == "atoms" && count) {
+            file ? read_dump_rows(stream, *count, {item.begin() + 2, item.end()}, frame)
+                 : for_each_row(stream, *count, {});
+            return true;
+        } else {
+            stream.refuse_line(
+                kind.empty() ? "a line that starts with ITEM: is expected here; does the frame before have more rows "
+                               "than it announces?"
+                             : fmt::format("{} is not part of a dump of atoms, or comes before ITEM: NUMBER OF ATOMS",
+                                           in_quotes(stream.line())));
+        }
+    }
+}
+
+} // namespace nanscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "sim/formats/input_stream.h"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace nanscope {
+
+enum class FileFormat { Xyz, LammpsData, LammpsDump, Gsd, Csv };
+
+/// By the name, less any ".gz": its extension, or LAMMPS's "data." and "dump." in front.
+std::optional<FileFormat> format_named(const std::string& path);
+inline constexpr std::string_view known_formats = ".xyz, .extxyz, .data, .lmp, .dump, .lammpstrj, .gsd or .csv";
+
+struct ReadOptions {
+    std::string atom_style;  ///< of a LAMMPS data file; empty to find it out
+    bool is_growing = false; ///< then a frame counts only once its last line has ended
+    Location named_at;
+};
+
+/// The frames of a particle file, of which only the one that is asked for is in memory.
+class FrameReader {
+public:
+    static std::unique_ptr<FrameReader> open(const std::string& path, const ReadOptions& options = {});
+    virtual ~FrameReader() = default;
+
+    /// Nothing beyond the last whole frame. A first frame that is not whole throws.
+    virtual std::optional<ParticleFile> read(std::size_t frame) = 0;
+    /// Whether anything of this frame is there, which is far quicker to find out.
+    virtual bool begins(std::size_t frame) = 0;
+    /// How the frame after the last was found to be cut short; empty if it was not.
+    const std::string& truncation() const { return truncation_; }
+
+protected:
+    std::string truncation_;
+};
+
+/// Reads a text file's next frame, or without `file` only goes past it. False where none begins.
+using FrameParser = std::function<bool(InputStream& stream, ParticleFile* file)>;
+
+bool parse_xyz_frame(InputStream& stream, ParticleFile* file);
+bool parse_dump_frame(InputStream& stream, ParticleFile* file);
+FrameParser data_parser(const std::string& atom_style);
+FrameParser csv_parser();
+std::unique_ptr<FrameReader> open_gsd(InputStream stream);
+
+/// Reads so many rows with `read`, which is empty where they are only to be passed.
+void for_each_row(InputStream& stream, std::int64_t count, const std::function<void()>& read);
+
+} // namespace nanscope

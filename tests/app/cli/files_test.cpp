@@ -1,0 +1,147 @@
+#include "sim/core/text.h"
+#include "tests/support/files.h"
+#include "tests/support/json_run.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+namespace nanscope {
+
+namespace {
+
+using test::dump_frame;
+using test::run_json;
+using testing::HasSubstr;
+
+const Texts calm_rows{"5 1 1 1 1 1 0 0", "2 2 3 1 1 0 2 0", "9 1 5 1 1 0 0 0"};
+
+TEST(Trajectories, TheFirstBadFrameIsReported) {
+    const test::Scratch scratch;
+    const std::string start =
+        dump_frame(0, calm_rows) + dump_frame(100, {calm_rows[2], "2 2 1e200 1 1 0 2 0", calm_rows[0]});
+    const auto nan = run_json(
+        {"run",
+         scratch.write("a.dump", start + dump_frame(200, {calm_rows[0], "2 2 -nan 1 1 0 2 0", calm_rows[2]}) + start)},
+        3)["fault"];
+    EXPECT_EQ(nan["kind"], "non_finite");
+    EXPECT_EQ(nan["frame"], 2);
+    EXPECT_EQ(nan["step"], 200);
+    EXPECT_THAT(nan["particles"], testing::ElementsAre(2));
+
+    const std::string losing =
+        scratch.write("b.dump", start + dump_frame(200, {calm_rows[1]}) + dump_frame(300, calm_rows) + "ITEM: TIME");
+    EXPECT_THAT(run_json({"explain", losing}, 3)["fault"]["particles"], testing::ElementsAre(5, 9));
+    const auto whole =
+        run_json({"run", losing, "--set", "watch.lost=false", "--record", scratch.path("f.png"), "--size", "64x64"}, 0);
+    EXPECT_EQ(whole["frames"], 4);
+    EXPECT_EQ(whole["observables"]["max_speed"], 2);
+    EXPECT_THAT(whole["warnings"].dump(), HasSubstr("frame 4 is left out"));
+    EXPECT_TRUE(std::filesystem::exists(scratch.path("f-0003.png")));
+    EXPECT_EQ(run_json({"run", losing, "--frame", "last", "--steps", "7"}, 0)["steps"], 7);
+}
+
+TEST(Trajectories, OneThatIsStillBeingWrittenIsFollowed) {
+    const test::Scratch scratch;
+    const std::string path = scratch.write("a.dump", dump_frame(0, calm_rows));
+    std::string rest = dump_frame(1, calm_rows) + dump_frame(2, {"5 1 1 1 1 1 0 inf", calm_rows[1], calm_rows[2]});
+    const auto write_on = [&] {
+        if (std::filesystem::exists(scratch.path("l.csv"))) {
+            std::ofstream(path, std::ios::app) << rest.substr(0, 7);
+            rest.erase(0, 7);
+        }
+        return false;
+    };
+    EXPECT_EQ(run_json({"run", path, "--follow", "--log", scratch.path("l.csv")}, 3,
+                       {.interrupt_when = write_on})["fault"]["frame"],
+              2);
+}
+
+TEST(ParticleFiles, WithoutForcesTheyAreNeverJustHealthy) {
+    const test::Scratch scratch;
+    const std::string path = scratch.write("a.csv", "x,y,z,note\n0,0,0,a\n1,0,0,b\n2,0,0,c\n3,0,0,d\n3.01,0,0,e\n");
+    const auto report = run_json({"run", path, "--steps", "3"}, 0);
+    EXPECT_THAT(report["warnings"].dump(), testing::AllOf(HasSubstr("no forces ran"), HasSubstr("'note'")));
+    EXPECT_EQ(report["contacts"]["overlaps"], 1);
+    EXPECT_THAT(report["contacts"]["closest"][0]["particles"], testing::ElementsAre(3, 4));
+    EXPECT_THAT(test::run_nanscope({"run", path}).out, HasSubstr("but no forces ran"));
+}
+
+TEST(ParticleFiles, ASkewedCellIsShownButNotSimulated) {
+    const test::Scratch scratch;
+    const std::string path = scratch.write("a.xyz", "1\nLattice=\"4 0 0 1 4 0 0 0 4\"\nAr 1 1 1\n");
+    EXPECT_THAT(run_json({"run", path}, 2)["message"], HasSubstr("skewed"));
+    EXPECT_EQ(run_json({"run", path, "--screenshot", scratch.path("a.png"), "--size", "64x64"}, 0)["particles"], 1);
+}
+
+TEST(ParticleFiles, AseAndGsdReadWhatIsWritten) {
+    const test::Scratch scratch;
+    if (test::run_program("/usr/bin/python3", {"-c", "import ase, gsd"}).status != 0)
+        GTEST_SKIP() << "ASE or gsd is not installed";
+    run_json({"run", "glass", "--set", "particles.0.count=256", "--steps", "40", "--every", "1", "--output",
+              scratch.path("a.gsd")},
+             0);
+    for (const char* name : {"a.xyz.gz", "a.lammpstrj"})
+        EXPECT_EQ(run_json({"convert", scratch.path("a.gsd"), scratch.path(name)}, 0)["frames"], 41);
+    run_json({"convert", scratch.path("a.gsd"), scratch.path("a.data"), "--frame", "last", "--atom-style", "atomic"},
+             0);
+    const test::Outcome judged = test::run_program("/usr/bin/python3", {"-c", R"(
+import sys, ase.io, gsd.hoomd
+frames = gsd.hoomd.open(sys.argv[1] + "a.gsd")
+last = frames[40].particles
+print(len(frames), last.types, last.N)
+for name, options in [("a.xyz.gz", {}), ("a.lammpstrj", {"format": "lammps-dump-text"}), ("a.data", {"format": "lammps-data", "style": "atomic"})]:
+    print(abs(ase.io.read(sys.argv[1] + name, **options).positions - last.position).max() < 1e-6)
+)",
+                                                                        scratch.path("")});
+    EXPECT_EQ(judged.out, "41 ['A', 'B'] 256\nTrue\nTrue\nTrue\n") << judged.err;
+}
+
+TEST(Sweeps, ARunThatIsOutOfTimeResumesToTheSameBits) {
+    const test::Scratch scratch;
+    const std::string saved = scratch.path("a.nsrun");
+    const auto first =
+        run_json({"run", "gas", "--until", "1e12", "--time-limit", "0:01.5", "--threads", "1", "--save", saved}, 0);
+    EXPECT_EQ(first["out_of_time"], true);
+    const std::string end = std::to_string(first["steps"].get<int>() + 30);
+    EXPECT_EQ(run_json({"run", saved, "--until", end}, 0)["state_hash"],
+              run_json({"run", "gas", "--steps", end}, 0)["state_hash"]);
+}
+
+TEST(Sweeps, AKillDuringASaveLeavesTheLastCheckpointWhole) {
+    const test::Scratch scratch;
+    const std::string saved = scratch.path("a.nsrun");
+    const auto is_saving_again = [&] {
+        return std::filesystem::exists(saved) &&
+               std::distance(std::filesystem::directory_iterator(scratch.path("")), {}) > 1;
+    };
+    for (const int signal : {SIGTERM, SIGKILL}) {
+        EXPECT_EQ(test::run_nanscope({"run", "gas", "--set", "particles.0.count=50000", "--steps", "1e12", "--save",
+                                      saved, "--save-every", "0.001"},
+                                     {.interrupt_when = is_saving_again, .signal = signal})
+                      .status,
+                  signal == SIGTERM ? 130 : -1);
+        EXPECT_EQ(run_json({"run", saved, "--steps", "1"}, 0)["particles"], 50000);
+        std::filesystem::remove(saved);
+    }
+}
+
+TEST(Installation, TheManualNamesEveryCommandAndOption) {
+    const std::string manual = read_file("packaging/nanscope.1");
+    for (const std::string command :
+         {"run", "explain", "compare", "convert", "export-lammps", "devices", "scenes", "new", "bench"}) {
+        const std::string help = command + ' ' + test::run_nanscope({command, "--help"}).out;
+        for (const std::string_view word : split(help, " ,;\n"))
+            if (word.starts_with("--") || word == command) {
+                EXPECT_THAT(manual, HasSubstr(std::string(word)));
+            }
+    }
+}
+
+} // namespace
+
+} // namespace nanscope
