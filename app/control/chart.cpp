@@ -115,7 +115,7 @@ Chart distribution_chart(const Distribution& distribution) {
 
 Chart history_chart(std::string_view plot, const SampleHistory& history, std::int64_t from_step, std::int64_t to_step) {
     static const std::map<std::string_view, std::string> titles{{"max_speed", "Highest speed"},
-                                                                {"non_finite", "Particles with NaN or Inf"},
+                                                                {"non_finite", "NaN or Inf"},
                                                                 {"energy", "Energy"},
                                                                 {"temperature", "Temperature"},
                                                                 {"pressure", "Pressure"},

@@ -45,8 +45,8 @@ QImage capture_picture(Renderer& renderer, const ParticleStream& particles, cons
     const double scale = std::max(1.0, std::min(size.width() / 1000.0, size.height() / 600.0));
     QPainter painter(&image);
     painter.scale(scale, scale);
-    paint_overlay(painter, QSizeF(size) / scale, picture);
     paint_story(painter, QSizeF(size) / scale, picture);
+    paint_overlay(painter, QSizeF(size) / scale, picture);
     return image;
 }
 

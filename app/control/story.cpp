@@ -20,7 +20,7 @@ void paint_inset(QPainter& painter, const QRectF& area, const Chart& chart, cons
     paint_plate(painter, area, ink);
     set_text_size(painter, 11);
     painter.drawText(area.adjusted(8, 4, -8, 0), Qt::AlignLeft, qt(chart.title));
-    const QRectF frame = area.adjusted(50, 24, -10, -8);
+    const QRectF frame = area.adjusted(58, 24, -10, -8);
     const Chart::Span values = chart.value_span(chart.span);
     const auto height_of = [&](double value) {
         return chart.scale == Chart::Scale::Logarithmic ? std::log(value) : value;
@@ -29,7 +29,7 @@ void paint_inset(QPainter& painter, const QRectF& area, const Chart& chart, cons
     painter.drawPolyline(QPolygonF({frame.topLeft(), frame.bottomLeft(), frame.bottomRight()}));
     set_text_size(painter, 10);
     for (const auto& [value, side] : {std::pair(values.from, Qt::AlignBottom), {values.to, Qt::AlignTop}})
-        painter.drawText(QRectF(area.left(), frame.top() - 3, 46, frame.height() + 6),
+        painter.drawText(QRectF(area.left(), frame.top() - 3, 54, frame.height() + 6),
                          static_cast<int>(Qt::AlignRight | side), QString::number(value, 'g', 2));
     for (const Series& series : chart.series) {
         QPolygonF line;
@@ -70,6 +70,7 @@ void paint_caption(QPainter& painter, QRectF room, const std::vector<Paragraph>&
 
 void paint_story(QPainter& painter, QSizeF size, const Picture& picture) {
     const Ink ink = Ink::on(picture.view.background);
+    painter.setRenderHint(QPainter::Antialiasing);
     QRectF inset({size.width() - inset_size.width() - 12, 10}, inset_size);
     for (const Chart& chart : picture.insets) {
         paint_inset(painter, inset, chart, ink);

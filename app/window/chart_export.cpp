@@ -24,7 +24,7 @@ namespace {
 
 void add_legend(QCPAxisRect& area, const Chart& chart) {
     auto* legend = new QCPLegend;
-    area.insetLayout()->addElement(legend, Qt::AlignTop | Qt::AlignRight);
+    area.insetLayout()->addElement(legend, Qt::AlignTop | (chart.is_over_steps() ? Qt::AlignLeft : Qt::AlignRight));
     legend->setLayer("legend");
     legend->setFont(area.axis(QCPAxis::atLeft)->labelFont());
     legend->setBorderPen(Qt::NoPen);

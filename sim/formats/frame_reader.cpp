@@ -52,7 +52,8 @@ private:
                     throw stream_.error("the file is empty");
                 return false;
             }
-            if (stream_.is_line_open() && is_growing_ && frame > 0)
+            // A table's frame is known to be whole only once the next begins.
+            if ((stream_.is_line_open() || stream_.has_ended()) && is_growing_ && frame > 0)
                 return false;
         } catch (const TruncatedFile& cut) {
             if (frame == 0)

@@ -45,7 +45,7 @@ void InputStream::refuse_line(const std::string& cause) const {
 
 void InputStream::go_to(Place place) {
     line_number_ = place.line;
-    is_line_open_ = false;
+    is_line_open_ = has_ended_ = false;
     if (place.offset >= buffer_offset_ && place.offset <= buffer_offset_ + static_cast<std::int64_t>(end_)) {
         start_ = static_cast<std::size_t>(place.offset - buffer_offset_);
         return;
@@ -78,8 +78,8 @@ bool InputStream::refill(std::uint64_t most) {
 
 bool InputStream::next_line() {
     std::size_t length = 0;
-    is_line_open_ = false;
-    while (!is_line_open_) {
+    bool has_run_out = false;
+    while (!has_run_out) {
         const std::string_view rest(buffer_.data() + start_, end_ - start_);
         length = std::min(rest.find('\n', length), rest.size());
         if (length > longest_line) {
@@ -88,10 +88,12 @@ bool InputStream::next_line() {
         }
         if (length < rest.size())
             break;
-        is_line_open_ = !refill();
+        has_run_out = !refill();
     }
-    if (is_line_open_ && length == 0)
+    has_ended_ = has_run_out && length == 0;
+    if (has_ended_)
         return false;
+    is_line_open_ = has_run_out;
     line_ = {buffer_.data() + start_, length};
     start_ += length + (is_line_open_ ? 0 : 1);
     line_.remove_suffix(line_.ends_with('\r') ? 1 : 0);

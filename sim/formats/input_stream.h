@@ -34,6 +34,8 @@ public:
     std::string_view line() const { return line_; }
     /// The file ended before this line's break.
     bool is_line_open() const { return is_line_open_; }
+    /// The last call of next_line() found none.
+    bool has_ended() const { return has_ended_; }
 
     /// Fewer than asked for only at the end. Memory grows with what is there, not with what is asked.
     std::string bytes_at(std::uint64_t offset, std::uint64_t count);
@@ -54,6 +56,7 @@ private:
     std::string_view line_;
     std::int64_t line_number_ = 0;
     bool is_line_open_ = false;
+    bool has_ended_ = false;
 };
 
 } // namespace nanscope

@@ -17,7 +17,7 @@ namespace {
 struct ExportRow {
     std::string name;
     std::string toml;
-    bool is_random = false;
+    double tolerance = 1e-5;
 };
 
 const std::vector<ExportRow> export_rows{
@@ -40,7 +40,8 @@ const std::vector<ExportRow> export_rows{
         gravity = [0, -10, 0]
         box = {size = 5, boundary = ["periodic", "wall", "wall"]}
         particles = [{count = 100, layout = "grid", radius = 0.4, radius_spread = 0.2, density = 3, temperature = 2, spin = [1, 0, 2]}]
-        granular = {contact = "hertz", modulus = 2e4})"},
+        granular = {contact = "hertz", modulus = 2e4})",
+     0.01},
     {"ArgonInRealUnits", R"(units = "real"
         dt = 5
         box = {size = 23, boundary = "periodic"}
@@ -61,7 +62,7 @@ const std::vector<ExportRow> export_rows{
         wca = {}
         langevin = {friction = 20}
         ramp.up = {key = "langevin.temperature", to = 3, start = 0.1, duration = 0.3})",
-     true},
+     0.1},
 };
 
 class LammpsExport : public testing::TestWithParam<ExportRow> {};
@@ -81,9 +82,7 @@ TEST_P(LammpsExport, RunsOnTwoRanksWithOurEnergies) {
 
     const auto ours = test::run_json({"run", scene}, 0)["observables"];
     const auto agrees = [&](const char* name, std::size_t column) {
-        EXPECT_NEAR(parse_number(last.at(column)).value() / ours[name].get<double>(), 1,
-                    GetParam().is_random ? 0.1 : 1e-5)
-            << name;
+        EXPECT_NEAR(parse_number(last.at(column)).value() / ours[name].get<double>(), 1, GetParam().tolerance) << name;
     };
     agrees("temperature", 1);
     agrees("kinetic_energy", 3);

@@ -122,7 +122,8 @@ TEST(Formats, ATruncatedLastFrameCostsOnlyItselfUntilItIsWhole) {
             writer->write({.particles = {.positions = Vectors(40, Vec3(frame + 0.125))}});
         const std::string whole = scratch.read(name);
         const std::string path = scratch.write(std::string("cut-") + name, whole.substr(0, whole.size() - 14));
-        const std::unique_ptr<FrameReader> reader = FrameReader::open(path, {.is_growing = true});
+        const std::unique_ptr<FrameReader> reader =
+            FrameReader::open(path, {.is_growing = format_named(path) != FileFormat::Csv});
         EXPECT_TRUE(reader->read(1) && !reader->read(2)) << name;
         std::ofstream(path, std::ios::app) << whole.substr(whole.size() - 14);
         for (const std::size_t frame : {2U, 0U})
