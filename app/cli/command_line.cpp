@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "sim/core/errors.h"
+#include "sim/core/files.h"
 #include "sim/core/saved_run.h"
 #include "sim/core/text.h"
 
@@ -245,7 +246,8 @@ int run_command_line(int argc, char** argv) {
             options.assignments.emplace_back("follow=true");
         if (!options.frame.empty())
             options.assignments.push_back("particles.0.frame=" + options.frame);
-        if (!options.atom_style.empty())
+        // For a saved run it concerns the output alone.
+        if (!options.atom_style.empty() && extension_of(options.input) != ".nsrun")
             options.assignments.push_back("particles.0.atom_style=" + options.atom_style);
         if (options.threads)
             limit_threads(*options.threads);

@@ -42,12 +42,13 @@ std::string line_marker(int line, const std::string& file) {
     return fmt::format("#line {} \"{}\"\n", line, escaped);
 }
 
-void paste(const SourceFile& file, const IncludeFinder& find, std::vector<std::string>& open_files, std::string& out) {
+void paste(const SourceFile& file, const IncludeFinder& find, std::vector<std::string>& open_files, int& pasted,
+           std::string& out) {
     open_files.push_back(file.name);
-    if (open_files.size() > 64 || out.size() > 16 << 20)
-        throw InputError(open_files.size() > 64 ? "includes are nested more than 64 deep"
-                                                : "with its includes, the kernel is longer than 16 MiB",
-                         {file.name});
+    if (open_files.size() > 64)
+        throw InputError("includes are nested more than 64 deep", {file.name});
+    if (++pasted > 1000 || out.size() > 16 << 20)
+        throw InputError("a kernel may have 1,000 includes and 16 MiB in all", {file.name});
     out += line_marker(1, file.name);
     std::istringstream lines(file.text.starts_with("\xEF\xBB\xBF") ? file.text.substr(3) : file.text);
     bool in_comment = false;
@@ -62,7 +63,7 @@ void paste(const SourceFile& file, const IncludeFinder& find, std::vector<std::s
             target.empty() || commented_out ? std::nullopt : find(std::string(target[0]), file.name);
         if (included) {
             if (std::ranges::count(open_files, included->name) == 0)
-                paste(*included, find, open_files, out);
+                paste(*included, find, open_files, pasted, out);
             has_pasted = true;
         } else if (!once && directive(line, "pragma") == "once") {
             once = true;
@@ -85,7 +86,8 @@ void paste(const SourceFile& file, const IncludeFinder& find, std::vector<std::s
 std::string with_includes(const SourceFile& file, const IncludeFinder& find) {
     std::string out;
     std::vector<std::string> open_files;
-    paste(file, find, open_files, out);
+    int pasted = 0;
+    paste(file, find, open_files, pasted, out);
     return out;
 }
 

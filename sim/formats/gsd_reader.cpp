@@ -85,9 +85,11 @@ private:
     }
 
     const GsdChunk* find(std::string_view name, std::uint64_t frame) const {
-        const auto own = std::ranges::equal_range(chunks_, frame, {}, &GsdChunk::frame);
-        const auto found = std::ranges::find_if(own, [&](const GsdChunk& chunk) { return names_[chunk.name] == name; });
-        return found == own.end() ? nullptr : &*found;
+        for (auto chunk = std::ranges::lower_bound(chunks_, frame, {}, &GsdChunk::frame);
+             chunk != chunks_.end() && chunk->frame == frame; ++chunk)
+            if (names_[chunk->name] == name)
+                return &*chunk;
+        return nullptr;
     }
 
     /// Null where neither this frame nor, with that many rows, the first has it.

@@ -1,3 +1,4 @@
+#include "sim/core/source.h"
 #include "sim/formats/writer_parts.h"
 #include "tests/support/files.h"
 #include "tests/support/physics.h"
@@ -111,6 +112,16 @@ TEST(Formats, RefusalsNameTheCause) {
              {"a.dump", test::dump_frame(0, {"1 1"}, "id type"), "no position"},
              {"a.gsd", dump, "not a GSD file"}})
         EXPECT_THAT(test::refusal([&, &file = name, &content = text] { read_text(file, content); }), HasSubstr(words));
+}
+
+TEST(Limits, IncludesThatMultiplyAreRefused) {
+    for (const std::size_t depth : {40U, 100U}) {
+        const IncludeFinder twice = [&](const std::string&, const std::string& from) {
+            return SourceFile{from + 'a', from.size() < depth ? "#include <a>\n#include <a>" : ""};
+        };
+        EXPECT_THAT(test::refusal([&] { with_includes(twice("", "").value(), twice); }),
+                    HasSubstr(depth < 64 ? "1,000 includes" : "64 deep"));
+    }
 }
 
 TEST(Formats, ATruncatedLastFrameCostsOnlyItselfUntilItIsWhole) {
