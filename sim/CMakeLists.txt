@@ -4,7 +4,7 @@ set_source_files_properties(core/saved_run.cpp PROPERTIES COMPILE_DEFINITIONS NA
 nanscope_embed(nanscope_core FROM "${PROJECT_SOURCE_DIR}" "kernels/*" "resources/*" FROM "${RANDOM123_INCLUDE}"
                Random123/philox.h Random123/array.h Random123/features/openclfeatures.h)
 
-nanscope_layer(nanscope_formats formats PUBLIC nanscope_core PRIVATE ZLIB::ZLIB)
+nanscope_layer(nanscope_formats formats PUBLIC nanscope_core PRIVATE ZLIB::ZLIB FastFloat::fast_float)
 
 nanscope_layer(nanscope_io io PUBLIC nanscope_formats PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json
                PkgConfig::xxhash)

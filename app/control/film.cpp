@@ -81,7 +81,7 @@ FilmOutcome film_replay(const std::shared_ptr<Context>& context, Recording recor
     for (const Setting& setting : view.given())
         if (view.parameter(setting.key).effect == Effect::ViewOnly)
             timeline.change(setting);
-    Studio studio(timeline);
+    Studio studio(timeline, plan.make_gl);
     Film film(timeline, studio, plan);
     bool goes_on = true;
     const auto go_to = [&](std::int64_t step) {

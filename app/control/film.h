@@ -19,6 +19,7 @@ struct FilmPlan {
     std::int64_t first_step = 0;
     std::int64_t last_step = 0;
     std::int64_t every = 1;
+    GlMaker make_gl;
 };
 
 /// record.every, or else the interval that suits so many steps.

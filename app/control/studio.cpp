@@ -1,10 +1,15 @@
 #include "app/control/studio.h"
 
+#include "render/headless_context.h"
+
 #include <QImage>
+
+#include <memory>
 
 namespace nanscope {
 
-Studio::Studio(const Timeline& timeline) : timeline_(timeline) {
+Studio::Studio(const Timeline& timeline, const GlMaker& make_gl)
+    : timeline_(timeline), gl_(make_gl ? make_gl() : std::make_shared<HeadlessContext>()) {
     picture.aim(timeline.engine().scene(), timeline.engine().box());
 }
 

@@ -1,21 +1,26 @@
 #pragma once
 
 #include "app/control/figure.h"
-#include "render/headless_context.h"
 #include "render/particle_stream.h"
 #include "render/renderer.h"
 #include "sim/engine/timeline.h"
 
 #include <QImage>
 
+#include <functional>
+#include <memory>
 #include <optional>
 
 namespace nanscope {
 
-/// Draws a run with no display, on the thread that made it. A QGuiApplication must exist, for its fonts.
+/// Makes an OpenGL context that is current on the calling thread for as long as the result lives.
+using GlMaker = std::function<std::shared_ptr<void>()>;
+
+/// Draws a run off the screen, on the thread that made it. A QGuiApplication must exist, for its fonts.
 class Studio {
 public:
-    explicit Studio(const Timeline& timeline);
+    /// Without a maker it needs no display.
+    explicit Studio(const Timeline& timeline, const GlMaker& make_gl = {});
     /// Brings the picture up to the run's current step.
     void look();
     QImage draw(QSize size);
@@ -24,7 +29,7 @@ public:
 
 private:
     const Timeline& timeline_;
-    HeadlessContext gl_;
+    std::shared_ptr<void> gl_;
     Renderer renderer_;
     Buffer frame_;
     std::optional<ParticleStream> particles_;

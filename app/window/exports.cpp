@@ -11,11 +11,14 @@
 #include <QDialog>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
 #include <QPushButton>
 #include <QVBoxLayout>
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,6 +34,20 @@ QDoubleSpinBox* step_box(const char* name, std::int64_t lowest, std::int64_t val
     box->setRange(static_cast<double>(lowest), 1e12);
     box->setValue(static_cast<double>(value));
     return box;
+}
+
+/// Through Qt, as NVIDIA's driver refuses EGL to a process that has a window on GLX.
+GlMaker gl_for_another_thread() {
+    // Only the GUI thread may make and end a surface.
+    const std::shared_ptr<QOffscreenSurface> surface(new QOffscreenSurface,
+                                                     [](QObject* unused) { unused->deleteLater(); });
+    surface->create();
+    return [surface] {
+        auto context = std::make_shared<QOpenGLContext>();
+        if (!context->create() || !context->makeCurrent(surface.get()))
+            throw MachineError("OpenGL cannot make a context for the recording");
+        return context;
+    };
 }
 
 /// Holds the run still for as long as a dialog shows its picture.
@@ -153,6 +170,7 @@ void Exports::start(FilmPlan plan, const std::vector<Setting>& view, const QStri
     plan.path = ask_where_to_save(
         this, tr("Save the video"), suggestion,
         tr("MP4 video (*.mp4);;WebM video (*.webm);;GIF animation (*.gif);;Numbered PNG pictures (*.png)"));
+    plan.make_gl = gl_for_another_thread();
     if (!plan.path.empty())
         parts_.session.record(plan, view);
 }

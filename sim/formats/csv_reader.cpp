@@ -165,7 +165,7 @@ private:
             has_points_ =
                 has_points_ || (field != ColumnRole::Field::Extra && cell.find('.') != std::string_view::npos &&
                                 cell.find('#') == std::string_view::npos);
-            if (cell.find(',') != std::string_view::npos) {
+            if ((delimiter_ != ',' || !unquoted_.empty()) && cell.find(',') != std::string_view::npos) {
                 const std::size_t start = repointed_.size();
                 std::ranges::replace_copy(cell, std::back_inserter(repointed_), ',', '.');
                 const std::string_view number = std::string_view(repointed_).substr(start);

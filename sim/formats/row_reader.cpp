@@ -2,6 +2,7 @@
 
 #include "sim/core/text.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -88,7 +89,7 @@ std::optional<double> parse_printed_number(std::string_view word) {
 
 double number_in(const InputStream& stream, std::string_view word) {
     double value = 0;
-    if (const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+    if (const auto [end, error] = fast_float::from_chars(word.begin(), word.end(), value);
         error == std::errc() && end == word.end())
         return value;
     if (const std::optional<double> printed = parse_printed_number(word))

@@ -92,7 +92,8 @@ public:
     void note_unused() {
         Texts names;
         for (const ExtraColumn& extra : file_.extras)
-            names.push_back(in_quotes(extra.name));
+            if (extra.name != "type") // the number beside a name
+                names.push_back(in_quotes(extra.name));
         if (!names.empty())
             note("ignoring the columns " + join(names, ", "));
         if (!scene_.has_table("screened_coulomb") &&

@@ -46,14 +46,25 @@ void require(bool holds) {
         throw std::out_of_range("its parts do not fit together");
 }
 
-/// The parser recurses, so it must not be led into a bottomless list.
-struct NestingCheck : nlohmann::detail::json_sax_acceptor<Json> {
-    int depth = 0;
-    bool start_object(std::size_t) { return ++depth <= 32; }
-    bool start_array(std::size_t) { return ++depth <= 32; }
-    bool end_object() { return depth-- > 0; }
-    bool end_array() { return depth-- > 0; }
-};
+/// The parser recurses into lists and into open-ended strings, so a file must not lead it far into either.
+void check_nesting(std::string_view cbor) {
+    for (std::vector<std::uint64_t> items_left{1}; !items_left.empty();) {
+        if (items_left.back()-- == 0) {
+            items_left.pop_back();
+            continue;
+        }
+        const unsigned first = static_cast<unsigned char>(cbor.at(0)), kind = first >> 5, form = first & 31;
+        require(form < 28 && kind != 6 && items_left.size() < 32);
+        const std::size_t length = form < 24 ? 0 : std::size_t{1} << (form - 24);
+        std::uint64_t number = form < 24 ? form : 0;
+        for (std::size_t byte = 1; byte <= length; ++byte)
+            number = number << 8 | static_cast<unsigned char>(cbor.at(byte));
+        cbor = cbor.substr(1 + length).substr(kind == 2 || kind == 3 ? number : 0);
+        require(kind < 4 || kind == 7 || number <= cbor.size());
+        if (kind == 4 || kind == 5)
+            items_left.push_back(kind == 5 ? 2 * number : number);
+    }
+}
 
 Json to_json(const std::vector<Setting>& settings) {
     Json list = Json::array();
@@ -276,8 +287,7 @@ SavedRun read_run(const Schema& schema, const std::string& path) {
     if (XXH64(body.data(), body.size(), 0) != checksum)
         throw InputError("this saved run is truncated or damaged: its checksum does not match", {path});
     try {
-        NestingCheck nesting;
-        require(Json::sax_parse(body, &nesting, Json::input_format_t::cbor));
+        check_nesting(body);
         return run_from(Json::from_cbor(body), stated_format, schema, path);
     } catch (const std::bad_alloc&) {
         throw;

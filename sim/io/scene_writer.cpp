@@ -27,6 +27,13 @@ std::string dotted_key(const std::string& key) {
     return join(parts, ".");
 }
 
+/// A path that the system cannot look up stays as it is.
+std::string seen_from(const std::string& folder, const std::string& path) {
+    std::error_code error;
+    const fs::path relative = fs::proximate(fs::current_path() / path, folder.empty() ? "." : folder, error);
+    return error ? path : relative.string();
+}
+
 std::string table_text(const Scene& scene, const std::string& table, const std::string& folder) {
     const std::string prefix = table.empty() ? "" : table + '.';
     std::string text;
@@ -35,9 +42,7 @@ std::string table_text(const Scene& scene, const std::string& table, const std::
         if (!key.starts_with(prefix) || (nested && (table.empty() || table == "kernel")) || key == "format")
             continue;
         if (scene.parameter(key).key.ends_with(".file"))
-            value = fs::proximate(fs::absolute(path_from(scene.folder, std::get<std::string>(value))),
-                                  folder.empty() ? "." : folder)
-                        .string();
+            value = seen_from(folder, path_from(scene.folder, std::get<std::string>(value)));
         text += fmt::format("{} = {}\n", dotted_key(key.substr(prefix.size())), toml_text(value));
     }
     return text;

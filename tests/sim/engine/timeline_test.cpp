@@ -1,10 +1,12 @@
 #include "app/control/start_run.h"
 #include "sim/io/kernel_files.h"
 #include "sim/io/run_file.h"
+#include "sim/io/scene_writer.h"
 #include "tests/support/json_run.h"
 #include "tests/support/kernel_run.h"
 
 #include <rapidcheck/gtest.h>
+#include <xxhash.h>
 
 #include <algorithm>
 
@@ -184,6 +186,19 @@ TEST(SavedRuns, CommandsResumeThemAndRefuseDamagedOnes) {
                 HasSubstr("truncated or damaged"));
     bytes[12] = 99;
     EXPECT_THAT(test::run_json({"run", scratch.write("new.nsrun", bytes)}, 2)["message"], HasSubstr("newer Nanscope"));
+}
+
+TEST(SavedRuns, EndlessNestingAndImpossiblePathsDoNoHarm) {
+    const test::Scratch scratch;
+    for (const char opening : {'\x81', '\x7f'}) {
+        const std::string body(1'000'000, opening);
+        const XXH64_hash_t checksum = XXH64(body.data(), body.size(), 0);
+        const std::string file =
+            std::string("NANSCOPE-RUN\2\0\0\0", 16).append(reinterpret_cast<const char*>(&checksum), 8) + body;
+        EXPECT_THAT(test::refusal([&] { read_input(scratch.write("a.nsrun", file)); }), HasSubstr("damaged"));
+    }
+    const std::string name(5000, 'a');
+    EXPECT_THAT(scene_toml(test::scene("gas", {"particles.0.file=" + name}), ""), HasSubstr(name));
 }
 
 TEST(SavedRuns, AReproducerFailsWithinAFewSteps) {
