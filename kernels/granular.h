@@ -103,7 +103,7 @@ void add_grain_contacts(Sum* sum, Row row, __global const uint8* list, __global 
     for (uint k = 0; k < 8 * row.packs; ++k) {
         const uint j = ((__global const uint*)&PACK_OF(list, row, k / 8))[k % 8];
         if (j == i)
- continue;
+            continue;
         const real4 q = position[j];
         const real3 direct = p.xyz - q.xyz;
         const real3 apart = row.wraps ? NEAREST_IMAGE(direct, row.period) : direct;

@@ -109,22 +109,31 @@ Chart Plot::chart() const {
     return seen;
 }
 
-void Plot::redraw() {
-    if (!isVisible())
-        return;
+/// With no digits, the names alone.
+QString Plot::legend_text(int digits) const {
     QStringList legend;
     for (const Series& series : chart_.series) {
         const auto after =
             std::ranges::upper_bound(series.points, chart_.cursor.value_or(chart_.span.to), {}, &QPointF::x);
         const double latest = after == series.points.begin() ? 0 : std::prev(after)->y();
-        const QString figure = !chart_.is_over_steps() ? ""
+        const QString figure = !chart_.is_over_steps() || digits == 0 ? ""
                                : series.dashed && std::isinf(latest)
                                    ? tr("off")
-                                   : QString::number(latest, 'g', chart_.scale == Chart::Scale::Count ? 10 : 4);
+                                   : QString::number(latest, 'g', chart_.scale == Chart::Scale::Count ? 10 : digits);
         legend << QString("<span style='color: %1'>%2</span>&nbsp;%3")
                       .arg(tone_color(series.tone, theme::is_light).name(), qt(series.name).toHtmlEscaped(), figure);
     }
-    legend_->setText(legend.join("&nbsp; "));
+    return legend.join("&nbsp; ");
+}
+
+void Plot::redraw() {
+    if (!isVisible())
+        return;
+    for (const int digits : {4, 2, 0}) {
+        legend_->setText(legend_text(digits));
+        if (legend_->sizeHint().width() <= legend_->width())
+            break;
+    }
     plot_->clearGraphs();
     draw_chart(*plot_->axisRect(), chart_, zoom_.value_or(chart_.span), {theme::is_light});
     plot_->replot(QCustomPlot::rpQueuedReplot);

@@ -2,6 +2,7 @@
 
 #include "app/control/chart.h"
 
+#include <QResizeEvent>
 #include <QShowEvent>
 #include <QWidget>
 
@@ -34,10 +35,12 @@ signals:
 
 protected:
     void showEvent(QShowEvent*) override { redraw(); }
+    void resizeEvent(QResizeEvent*) override { redraw(); }
 
 private:
     void redraw();
     void connect_mouse();
+    QString legend_text(int digits) const;
     void zoom_to(double from, double to);
 
     Chart chart_;

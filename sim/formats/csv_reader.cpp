@@ -117,7 +117,7 @@ private:
                                                  return ColumnRole::named(cell).field == ColumnRole::Field::Position &&
                                                         cell != "X" && cell != "Y";
                                              }) &&
-                        cells_[x].find_first_of("0123456789nNiI#") != std::string_view::npos;
+                        (cells_[x].empty() || cells_[x].find_first_of("0123456789nNiI#") != std::string_view::npos);
                 break;
             }
         stream.go_to(below);

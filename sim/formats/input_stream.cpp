@@ -99,6 +99,8 @@ bool InputStream::next_line() {
     line_.remove_suffix(line_.ends_with('\r') ? 1 : 0);
     if (++line_number_ == 1 && (line_.starts_with("\xFF\xFE") || line_.starts_with("\xFE\xFF")))
         throw error("this text is in UTF-16; save it as UTF-8");
+    if (line_number_ == 1 && trimmed(line_).find('\r') != std::string_view::npos)
+        throw error("the lines end in a carriage return alone; save the file with LF or CRLF");
     line_.remove_prefix(line_number_ == 1 && line_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     return true;
 }

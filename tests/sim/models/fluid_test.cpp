@@ -66,8 +66,9 @@ TEST(Fluid, AShearWaveDecaysAtTheStatedViscosity) {
     engine->load(state);
     const std::vector<Sample> samples = engine->advance(501);
     const double rate = std::log(samples.front().kinetic_energy / samples.back().kinetic_energy) / 0.5;
-    EXPECT_NEAR(test::noted("viscosity over the stated", rate * 1.005054 * 1.005054 / (8 * std::numbers::pi * std::numbers::pi * 0.02)), 1,
-                0.05);
+    EXPECT_NEAR(test::noted("viscosity over the stated",
+                            rate * 1.005054 * 1.005054 / (8 * std::numbers::pi * std::numbers::pi * 0.02)),
+                1, 0.05);
 }
 
 // Martin and Moyce, Phil. Trans. R. Soc. A 244, 312 (1952): a column twice as high as its width a. They give the front

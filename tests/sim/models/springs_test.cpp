@@ -38,7 +38,7 @@ TEST(Springs, AChainSwingsInItsNormalModes) {
 
 TEST(Springs, ASheetTiesEachNodeToAllWithinDelta) {
     const auto setup = build_setup(test::scene("particles = [{count = 1}, {count = 25, layout = \"sheet\", spacing = "
-                                                "0.5}]\nsprings = {delta = 2, pin_sheet = \"corners\"}"));
+                                               "0.5}]\nsprings = {delta = 2, pin_sheet = \"corners\"}"));
     EXPECT_EQ(setup.particles.positions[1], Vec3(-1, 0, -1));
     EXPECT_EQ(setup.particles.positions[8], Vec3(0, 0, -0.5));
     EXPECT_THAT(setup.ties.pinned, testing::ElementsAre(1, 5, 21, 25));
