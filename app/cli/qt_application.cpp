@@ -22,7 +22,7 @@ namespace {
 // Qt keeps references to its arguments.
 int argument_count = 1;
 std::array<char, 9> program_name{"nanscope"};
-std::array<char*, 2> arguments{program_name.data(), nullptr};
+std::array<char*, 2> program_arguments{program_name.data(), nullptr};
 
 void log_qt_message(QtMsgType type, const QMessageLogContext&, const QString& message) {
     if (type != QtFatalMsg)
@@ -38,7 +38,7 @@ void log_qt_message(QtMsgType type, const QMessageLogContext&, const QString& me
 template <class Application>
 std::unique_ptr<QCoreApplication> make() {
     qInstallMessageHandler(log_qt_message);
-    auto application = std::make_unique<Application>(argument_count, arguments.data());
+    auto application = std::make_unique<Application>(argument_count, program_arguments.data());
     QCoreApplication::setApplicationVersion(QString::fromUtf8(program_version().data()));
     // Qt adopts the user's locale, in which an OpenCL compiler may misread "0.5".
     std::setlocale(LC_NUMERIC, "C");

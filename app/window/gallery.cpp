@@ -44,8 +44,8 @@ QString choose_from_gallery(QWidget* parent, const QString& current) {
 
     // Those that teach about faults come last.
     Texts names = builtin_scene_names();
-    std::ranges::stable_partition(
-        names, [](const std::string& name) { return !name.starts_with("corner") && name != "overlap"; });
+    std::stable_partition(names.begin(), names.end(),
+                          [](const std::string& name) { return !name.starts_with("corner") && name != "overlap"; });
     for (const std::string& name : names) {
         const Scene scene = load_scene(scene_schema(), name);
         const std::string_view bytes = embedded_file("resources/thumbnails/" + name + ".png").value_or("");

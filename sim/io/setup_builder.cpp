@@ -84,22 +84,23 @@ std::vector<SheetGroup> fill_groups(Setup& setup, const std::vector<GroupSource>
     return sheets;
 }
 
-Setup assemble(const Scene& scene, const std::vector<GroupSource>& groups, const Admission& admit,
-               std::optional<Setup::Footage> footage) {
+Setup assemble(const Scene& scene, const std::vector<GroupSource>& groups, const Admission& admit, bool only_shown) {
     std::size_t count = 0;
     for (const GroupSource& source : groups)
         count = std::min<std::size_t>(count + source.count, std::numeric_limits<std::int64_t>::max());
-    if (count == 0 && !scene.has_table("kernel") && !footage)
+    if (count == 0 && !scene.has_table("kernel") && !only_shown)
         throw InputError(
             "there are no particles: a scene needs a [[particles]] group with a count, a file or positions",
             scene.origin("particles"));
 
-    Setup setup{
-        .scene = scene, .box = choose_box(scene, groups, count, footage.has_value()), .footage = std::move(footage)};
-    if (setup.footage) {
+    Setup setup{.scene = scene, .box = choose_box(scene, groups, count, only_shown)};
+    if (only_shown) {
         const ParticleFile& file = groups[0].given;
-        setup.footage = {setup.footage->open, file.cell && file.cell->is_skewed() ? file.cell : std::nullopt, file.step,
-                         file.time, !file.particles.ids.empty()};
+        setup.footage = Setup::Footage{{},
+                                       file.cell && file.cell->is_skewed() ? file.cell : std::nullopt,
+                                       file.step,
+                                       file.time,
+                                       !file.particles.ids.empty()};
     }
     if (admit)
         admit(setup.box, count,
@@ -139,7 +140,7 @@ public:
         std::vector<GroupSource> groups(1);
         groups[0].count = file->particles.size();
         groups[0].given = std::move(*file);
-        return assemble(scene_, groups, {}, Setup::Footage());
+        return assemble(scene_, groups, {}, true);
     }
 
     Texts warnings() const override {
@@ -168,14 +169,14 @@ bool is_only_shown(const Scene& scene, const GroupSource& source, bool may_only_
 Setup build_setup(const Scene& scene, const Admission& admit, bool may_only_show) {
     std::vector<GroupSource> groups = read_groups(scene);
     if (groups.empty() || !groups[0].reader)
-        return assemble(scene, groups, admit, {});
+        return assemble(scene, groups, admit, false);
 
     const bool only_shown = is_only_shown(scene, groups[0], may_only_show);
     Scene adopted = scene;
     Texts& notes = groups[0].given.notes;
     std::ranges::copy(adopt_file_settings(adopted, groups[0].given, only_shown), std::back_inserter(notes));
     if (only_shown) {
-        Setup setup = assemble(adopted, groups, admit, Setup::Footage());
+        Setup setup = assemble(adopted, groups, admit, true);
         setup.footage.value().open = [adopted, box = setup.box] { return std::make_unique<FileFrames>(adopted, box); };
         return setup;
     }
@@ -185,7 +186,7 @@ Setup build_setup(const Scene& scene, const Admission& admit, bool may_only_show
     if (!adopted.has("particles.0.frame") && groups[0].reader->read(1))
         notes.push_back(group_file(scene, 0) +
                         " holds several frames; the first is used, unless particles.0.frame names another");
-    return assemble(adopted, groups, admit, {});
+    return assemble(adopted, groups, admit, false);
 }
 
 } // namespace nanscope
