@@ -65,12 +65,18 @@ typedef struct {
 #define MOVING(step) (2 * (step))
 #define WATCHING(step) (2 * (step) + 1)
 
+// A plain read races with halt_at in the same launch, harmlessly: that lowers the latch no further than to its own
+// phase. Oclgrind cannot know this, so for it the read is atomic.
 bool halted_before(__global const uint* latch, uint phase) {
+#ifdef NS_ATOMIC_READS
+    return atomic_or((__global uint*)latch, 0) < phase;
+#else
     return *latch < phase;
+#endif
 }
 
 void halt_at(__global uint* latch, uint phase) {
-    if (*latch > phase)
+    if (!halted_before(latch, phase + 1))
         atomic_min(latch, phase);
 }
 
