@@ -50,11 +50,16 @@ real wrapped(real x, real lo, real hi, real period) {
         p->axis = wrapped(p->axis, world->lo.axis, world->hi.axis, world->period.axis);                                \
     }
 
-void apply_boundaries(real4* p, real4* v, __constant World* world, Moment moment) {
+// False where the particle is nowhere near a face, and so has not wrapped.
+INLINE bool apply_boundaries(real4* p, real4* v, __constant World* world, Moment moment) {
+    const real3 clearance = world->walled.xyz * CLEARANCE(p->w);
+    if (is_between(p->xyz, world->lo.xyz + clearance, upper_corner(world, moment) - clearance))
+        return false;
     const real restitution = moment.minimising ? 0 : world->restitution;
     APPLY_BOUNDARY(x, world->hi.x, 0)
     APPLY_BOUNDARY(y, moment.lid, moment.lid_speed)
     APPLY_BOUNDARY(z, world->hi.z, 0)
+    return true;
 }
 
 // Written by sim/models/sphere.cpp.

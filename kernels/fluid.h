@@ -31,24 +31,51 @@ real3 mirrored(real3 p, real3 flips, __constant World* world, Moment moment) {
 }
 
 // The list lacks the particle itself, so it comes as one more pack.
-INLINE uint8 pack_or_self(__global const uint8* list, Row row, uint pack, mask8* counts) {
-    const uint8 j = pack < row.packs ? PACK_OF(list, row, pack) : (uint8)(row.slot);
-    *counts = convert_mask8(pack < row.packs ? j != row.slot : (int8)(-1, 0, 0, 0, 0, 0, 0, 0));
-    return j;
+INLINE Pack pack_or_self(__global const StoredPack* list, Row row, uint number) {
+    if (number < row.packs)
+        return unpacked(STORED_PACK(list, row, number), row.slot);
+    const Pack self = {row.slot, (uint8)(0), (int8)(-1, 0, 0, 0, 0, 0, 0, 0)};
+    return self;
 }
 
+// Fetching a neighbour's values takes longer than all else, so they are put side by side: `places` holds position and
+// mass, and `flows` velocity and density.
+GROUP_KERNEL void weigh_places(uint step, Moment moment, uint count, __global const uint* latch,
+                               __global const real4* position, __global const real4* velocity, __global real4* places) {
+    const uint i = get_global_id(0);
+    if (i < count && !halted_before(latch, WATCHING(step)))
+        places[i] = (real4)(position[i].xyz, velocity[i].w);
+}
+
+// Water does not pull: a free surface, which lacks neighbours, has no pressure.
+INLINE real8 compression_of(real8 density, __constant Fluid* water) {
+    return density < water->rest_density ? (real8)(1) : density * (1 / water->rest_density);
+}
+
+INLINE real8 sixth_power(real8 x) {
+    const real8 cube = x * x * x;
+    return cube * cube;
+}
+
+INLINE real8 pressure_of(real8 density, __constant Fluid* water) {
+    const real8 x = compression_of(density, water);
+    return water->tait_pressure * (sixth_power(x) * x - 1);
+}
+
+#define STRESS_OF(density) QUOTIENT(pressure_of(density, water), (density) * (density))
+
 // `fluid` gets each slot's density, pressure, pressure over squared density, and energy per mass.
-GROUP_KERNEL void find_densities(uint step, Moment moment, uint count, uint capacity, __constant World* world,
-                                 __constant Search* search, __constant real* constants, __global const uint* latch,
-                                 __global const uint8* list, __global const uint* pack_count,
-                                 __global const real4* position, __global const real4* velocity,
-                                 __global real4* fluid) {
+GROUP_KERNEL void find_densities(uint step, Moment moment, uint count, __constant World* world,
+                                 __constant real* constants, __global const uint* latch,
+                                 __global const real4* restrict places, __global const real4* velocity,
+                                 __global real4* flows, __global real4* fluid, LIST_PARAMETERS(const)) {
     const uint i = get_global_id(0);
     if (i >= count || halted_before(latch, WATCHING(step)))
         return;
-    __constant Fluid* water = (__constant Fluid*)(constants + NS_FLUID);
-    const real3 p = position[i].xyz;
-    const Row row = row_of(i, p, pack_count[i], count, capacity, world, search);
+    __constant Fluid* water = MODEL(Fluid, NS_FLUID);
+    const real3 p = places[i].xyz;
+    const Row row = ROW_OF(i, p);
+    __global const StoredPack* list = PACKS_OF(i);
     const uint walls = near_walls(p, water->support, world, moment);
     const real per_support = 1 / water->support;
     Accumulator weight = 0;
@@ -56,54 +83,52 @@ GROUP_KERNEL void find_densities(uint step, Moment moment, uint count, uint capa
         if (mirrors & ~walls)
             continue;
         const real3 image = mirrored(p, flips_of(mirrors), world, moment);
-        for (uint pack = 0; pack <= row.packs; ++pack) {
-            mask8 counts;
-            const uint8 j = pack_or_self(list, row, pack, &counts);
-            const real8 q = sqrt(separations(image, position, j, row).w) * per_support;
-            const real8 rest = (counts & (q < (real)1)) ? 1 - q : (real8)(0);
-            ADD_PRODUCTS(weight, gather(velocity, j).w, rest * rest * rest * rest * (1 + 4 * q));
+        for (uint number = 0; number <= row.packs; ++number) {
+            const Pack pack = pack_or_self(list, row, number);
+            const Octet others = GATHER(places, pack);
+            const real8 q = ROOT(separations(image, others, row.faces).w) * per_support;
+            const real8 rest = (convert_mask8(pack.is_used) & (q < (real)1)) ? 1 - q : (real8)(0);
+            ADD_PRODUCTS(weight, others.w, (rest * rest) * (rest * rest) * (1 + 4 * q));
         }
     }
-    const real density = water->peak * TOTAL(weight);
-    // Water does not pull: a free surface, which lacks neighbours, has no pressure.
-    const real x = density < water->rest_density ? 1 : density / water->rest_density;
-    const real x6 = x * x * x * x * x * x;
-    const real pressure = water->tait_pressure * (x6 * x - 1);
-    fluid[i] = (real4)(density, pressure, pressure / (density * density),
-                       water->tait_pressure / water->rest_density * ((x6 - 1) / 6 + (1 / x - 1)));
+    const real8 density = water->peak * TOTAL(weight);
+    const real8 x = compression_of(density, water);
+    const real8 energy = water->tait_pressure / water->rest_density * ((sixth_power(x) - 1) / 6 + (1 / x - 1));
+    flows[i] = (real4)(velocity[i].xyz, density.s0);
+    fluid[i] = (real4)(density.s0, pressure_of(density, water).s0, STRESS_OF(density).s0, energy.s0);
 }
 
-void add_fluid_forces(Sum* sum, Row row, __global const uint8* list, __global const real4* position,
-                      __global const real4* velocity, __global const real4* fluid, __constant Fluid* water,
-                      __constant World* world, Moment moment) {
-    const real3 p = position[row.slot].xyz;
-    const real4 v = velocity[row.slot], mine = fluid[row.slot];
-    const uint walls = near_walls(p, water->support, world, moment);
+INLINE void add_fluid_forces(Sum* sum, Row row, __global const StoredPack* list, __global const real4* restrict places,
+                             __global const real4* restrict flows, real4 mine, __constant Fluid* water,
+                             __constant World* world, Moment moment) {
+    const real4 p = places[row.slot];
+    const real3 v = flows[row.slot].xyz;
+    const uint walls = near_walls(p.xyz, water->support, world, moment);
     const real per_support = 1 / water->support;
-    const real slope = 20 * water->peak * per_support * per_support * v.w;
+    const real slope = 20 * water->peak * per_support * per_support * p.w;
     const real guard = water->support * water->support / 400;
     for (uint mirrors = 0; mirrors <= walls; ++mirrors) {
         if (mirrors & ~walls)
             continue;
         const real3 flips = flips_of(mirrors);
-        const real3 image = mirrored(p, flips, world, moment);
-        real3 image_velocity = flips * v.xyz;
+        const real3 image = mirrored(p.xyz, flips, world, moment);
+        real3 image_velocity = flips * v;
         image_velocity.y += image.y > p.y ? 2 * moment.lid_speed : 0;
         CentralSum central = NO_CENTRAL_SUM;
-        for (uint pack = 0; pack < row.packs + (mirrors != 0); ++pack) {
-            mask8 counts;
-            const uint8 j = pack_or_self(list, row, pack, &counts);
-            const Octet d = separations(image, position, j, row);
-            const Octet u = gather(velocity, j), other = gather(fluid, j);
-            const real8 rest = 1 - sqrt(d.w) * per_support;
+        for (uint number = 0; number < row.packs + (mirrors != 0); ++number) {
+            const Pack pack = pack_or_self(list, row, number);
+            const Octet others = GATHER(places, pack), u = GATHER(flows, pack);
+            const Octet d = separations(image, others, row.faces);
+            const real8 rest = 1 - ROOT(d.w) * per_support;
             const real8 parting =
                 (image_velocity.x - u.x) * d.x + (image_velocity.y - u.y) * d.y + (image_velocity.z - u.z) * d.z;
             const real8 stress =
-                mine.z + other.z - 2 * water->viscosity * parting / ((mine.x + other.x) * (d.w + guard));
-            add_central(&central, (counts & (rest > (real)0)) ? u.w * rest * rest * rest * stress : (real8)(0), d);
+                mine.z + STRESS_OF(u.w) - QUOTIENT(2 * water->viscosity * parting, (mine.x + u.w) * (d.w + guard));
+            const mask8 counts = convert_mask8(pack.is_used) & (rest > (real)0);
+            add_central(&central, counts ? others.w * rest * rest * rest * stress : (real8)(0), d);
         }
         sum->force += slope * flips * CENTRAL_FORCE(central);
         sum->virial += slope * TOTAL(central.virial) / 2;
     }
-    sum->energy += v.w * mine.w;
+    sum->energy += p.w * mine.w;
 }

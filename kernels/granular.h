@@ -94,19 +94,19 @@ void add_sphere_contact(Sum* sum, real4 p, real4 v, real3 spin, __constant Granu
                     p.w * sphere->radius / (p.w + sphere->radius), sphere->friction, grains, dt, memories + 3);
 }
 
-void add_grain_contacts(Sum* sum, Row row, __global const uint8* list, __global const real4* position,
+void add_grain_contacts(Sum* sum, Row row, __global const StoredPack* list, __global const real4* position,
                         __global const real4* velocity, __global const real4* spin, __global const uint* index,
                         __constant Granular* grains, real dt, __global Contact* memories) {
     const uint i = row.slot;
     const real4 p = position[i], v = velocity[i];
     const real3 turning = p.w * spin[i].xyz;
-    for (uint k = 0; k < 8 * row.packs; ++k) {
-        const uint j = ((__global const uint*)&PACK_OF(list, row, k / 8))[k % 8];
+    for (uint k = 0; k < PACK_LENGTH * row.packs; ++k) {
+        const uint j = neighbour_at(list, row.stride, i, k);
         if (j == i)
             continue;
         const real4 q = position[j];
         const real3 direct = p.xyz - q.xyz;
-        const real3 apart = row.wraps ? NEAREST_IMAGE(direct, row.period) : direct;
+        const real3 apart = row.faces.is_near ? ACROSS(row.faces, xyz, direct) : direct;
         const real contact = p.w + q.w;
         if (!(squared(apart) < contact * contact)) {
             let_go(memories + FIXED_CONTACTS + k, dt);

@@ -1,183 +1,180 @@
-// Sorts the particles by cell and lists their neighbours. The order depends on positions and indices alone.
-//
-// Cell coordinates wrap around on every axis, periodic or not. Distant particles may then share a cell, which costs a
-// distance test; in return a particle anywhere in open space, or in a huge empty box, has a cell.
-#include "neighbours.h"
+// Lists the neighbours of particles that sorting.cl has sorted.
+#include "cells.h"
 
-int3 cell_of(real3 p, int4 cells, __constant World* world, __constant Search* search) {
-    const real3 scaled = floor((p - world->lo.xyz) * search->cells_per_length.xyz);
-    // fmin and fmax turn a NaN into a number.
-    const int3 cell = convert_int3(fmax(fmin(scaled, search->last_cell.xyz), -search->last_cell.xyz)) % cells.xyz;
-    return cell < 0 ? cell + cells.xyz : cell;
-}
+// Up to 32 slots from a multiple of 8 on, with one bit for each that is a neighbour. The highest bit is the first slot.
+typedef struct {
+    uint first, hits;
+} Stretch;
 
-// `home` gets each slot's cell, and its order of arrival there, which depends on scheduling.
-GROUP_KERNEL void count_cells(uint count, int4 cells, __constant World* world, __constant Search* search,
-                              __global const real4* position, __global uint* population, __global uint2* home) {
-    const uint i = get_global_id(0);
-    if (i >= count)
-        return;
-    const int3 at = cell_of(position[i].xyz, cells, world, search);
-    const uint cell = (at.z * cells.y + at.y) * cells.x + at.x;
-    home[i] = (uint2)(cell, atomic_inc(population + cell));
-}
+#define FIRST_BIT 0x80000000u
 
-// The cells' first slots are a running sum of their populations, taken in chunks of NS_CHUNK cells.
-GROUP_KERNEL void sum_chunks(uint chunks, __global const uint* population, __global uint* chunk_sum) {
-    const uint chunk = get_global_id(0);
-    if (chunk >= chunks)
-        return;
-    uint sum = 0;
-    for (uint k = 0; k < NS_CHUNK; ++k)
-        sum += population[chunk * NS_CHUNK + k];
-    chunk_sum[chunk] = sum;
-}
-
-// Runs as a single group.
-GROUP_KERNEL void scan_chunks(uint chunks, __global uint* chunk_sum) {
-    __local uint share_sum[NS_GROUP_SIZE];
-    const uint lane = get_local_id(0);
-    const uint share = (chunks + NS_GROUP_SIZE - 1) / NS_GROUP_SIZE;
-    const uint first = min(lane * share, chunks);
-    const uint end = min(first + share, chunks);
-    uint sum = 0;
-    for (uint chunk = first; chunk < end; ++chunk)
-        sum += chunk_sum[chunk];
-    share_sum[lane] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    uint before = 0;
-    for (uint other = 0; other < lane; ++other)
-        before += share_sum[other];
-    for (uint chunk = first; chunk < end; ++chunk) {
-        const uint own = chunk_sum[chunk];
-        chunk_sum[chunk] = before;
-        before += own;
-    }
-}
-
-// Also empties the cells for the next build.
-GROUP_KERNEL void find_cell_starts(uint chunks, __global const uint* chunk_start, __global uint* population,
-                                   __global uint* cell_start) {
-    const uint chunk = get_global_id(0);
-    if (chunk >= chunks)
-        return;
-    uint start = chunk_start[chunk];
-    for (uint cell = chunk * NS_CHUNK; cell < (chunk + 1) * NS_CHUNK; ++cell) {
-        cell_start[cell] = start;
-        start += population[cell];
-        population[cell] = 0;
-    }
-}
-
-GROUP_KERNEL void list_members(uint count, __global const uint2* home, __global const uint* cell_start,
-                               __global const uint* index, __global uint* members) {
-    const uint i = get_global_id(0);
-    if (i < count)
-        members[cell_start[home[i].x] + home[i].y] = index[i];
-}
-
-// Moves each particle to its cell, and within it to its rank by index, which undoes the order of arrival.
-GROUP_KERNEL void sort_particles(uint count, __global const uint2* home, __global const uint* cell_start,
-                                 __global const uint* members, __global const uint* index,
-                                 __global const real4* position, __global const real4* previous,
-                                 __global const real4* velocity, __global uint* new_index, __global real4* new_position,
-                                 __global real4* new_previous, __global real4* new_velocity, __global real4* anchor,
-                                 __global uint* source) {
-    const uint i = get_global_id(0);
-    if (i >= count)
-        return;
-    const uint mine = index[i];
-    const uint first = cell_start[home[i].x];
-    const uint end = cell_start[home[i].x + 1];
-    uint slot = first;
-    for (uint other = first; other < end; ++other)
-        slot += members[other] < mine;
-    source[slot] = i;
-    new_index[slot] = mine;
-    new_position[slot] = anchor[slot] = position[i];
-    new_previous[slot] = previous[i];
-    new_velocity[slot] = velocity[i];
-}
-
-// Takes a further array along.
-GROUP_KERNEL void sort_field(uint count, __global const uint* source, __global const real4* from, __global real4* to) {
-    const uint i = get_global_id(0);
-    if (i < count)
-        to[i] = from[source[i]];
-}
-
-#if NS_BY_CONTACT
-// Grains reach only as far as their own radii.
-#define REACH_SQUARED(p, q) ((p.w + q.w + search->skin) * (p.w + q.w + search->skin))
+// Tests the slots from `first` up to `end` or a little beyond, eight at a time.
+INLINE uint within_reach(real4 p, uint first, uint end, const bool wraps, Faces faces, real reach, real skin,
+                         __global const real8* restrict anchors, size_t column) {
+#if NS_CPU
+    uint8 hits = 0;
 #else
-#define REACH_SQUARED(p, q) reach_squared
+    uint hits = 0;
+#endif
+    uint done = 0;
+    anchors += first / 8;
+#pragma unroll
+    for (uint eighth = 0; eighth < 4; ++eighth) {
+        real8 x = p.x - anchors[eighth], y = p.y - anchors[column + eighth], z = p.z - anchors[2 * column + eighth];
+        if (wraps) {
+            x = ACROSS(faces, x, x);
+            y = ACROSS(faces, y, y);
+            z = ACROSS(faces, z, z);
+        }
+#if NS_BY_CONTACT
+        // Grains reach only as far as their own radii.
+        const real8 most = p.w + anchors[3 * column + eighth] + skin;
+#else
+        const real8 most = reach;
+#endif
+        const real8 excess = z * z + (y * y + (x * x + -(most * most)));
+#if NS_CPU
+        hits |= as_uint8(convert_int8(excess < (real)0)) & ((uint8)(128, 64, 32, 16, 8, 4, 2, 1) << (24 - done));
+#else
+#define TAKE(lane) hits = hits << 1 | SIGN_BIT(excess.lane);
+        TAKE(s0)
+        TAKE(s1)
+        TAKE(s2)
+        TAKE(s3)
+        TAKE(s4)
+        TAKE(s5) TAKE(s6) TAKE(s7)
+#endif
+        done += 8;
+        if (first + done >= end)
+            break;
+    }
+#if NS_CPU
+    const uint4 four = hits.lo | hits.hi;
+    const uint2 two = four.lo | four.hi;
+    return two.x | two.y;
+#else
+    return hits << (32 - done);
+#endif
+}
+
+#if NS_CPU
+// Returns how many neighbours there now are. What has no room is only counted.
+INLINE uint write_slots(Stretch stretch, uint found, uint room, __global uint* slots) {
+    const uint end = found + popcount(stretch.hits);
+    for (uint at = end; stretch.hits && end <= room; stretch.hits &= stretch.hits - 1)
+        slots[--at] = stretch.first + clz(stretch.hits & -stretch.hits);
+    return end;
+}
+#else
+// A particle's stretches wait in local memory. Writing them all in one loop keeps a group's work-items in step,
+// although each has its neighbours in other rows.
+#ifndef MOST_STRETCHES
+#define MOST_STRETCHES 20
 #endif
 
-// One bit for each of up to 32 slots from `first` on that lies within reach.
-uint within_reach(real4 p, uint first, uint length, bool wraps, real3 period, __constant Search* search,
-                  __global const real4* position) {
-    const real reach_squared = search->reach * search->reach;
-    uint hits = 0;
-    if (wraps) {
-        for (uint k = 0; k < length; ++k) {
-            const real4 q = position[first + k];
-            const real3 d = p.xyz - q.xyz;
-            hits |= (uint)(squared(NEAREST_IMAGE(d, period)) < REACH_SQUARED(p, q)) << k;
+// Returns how many packs there now are. What has no room is only counted.
+INLINE uint write_packs(__local const Stretch* waiting, uint length, uint packs, uint capacity, uint stride,
+                        __global StoredPack* list) {
+    __local const Stretch* const end = waiting + length * NS_GROUP_SIZE;
+    Stretch now = {0, 0};
+    while (now.hits || waiting < end) {
+        uint base = 0, offsets[PACK_LENGTH];
+#pragma unroll
+        for (uint k = 0; k < PACK_LENGTH; ++k) {
+            if (!now.hits && waiting < end) {
+                now = *waiting;
+                waiting += NS_GROUP_SIZE;
+            }
+            const uint skipped = clz(now.hits), slot = now.first + skipped;
+            base = k == 0 ? slot : base;
+            const bool fits = now.hits && slot - base <= 0xffff;
+            offsets[k] = fits ? slot - base : 0;
+            now.hits ^= fits ? FIRST_BIT >> skipped : 0;
         }
-    } else {
-        for (uint k = 0; k < length; ++k) {
-            const real4 q = position[first + k];
-            hits |= (uint)(squared(p.xyz - q.xyz) < REACH_SQUARED(p, q)) << k;
-        }
+        if (packs < capacity)
+            list[(size_t)packs * stride] = (uint4)(base, offsets[1] | offsets[2] << 16, offsets[3] | offsets[4] << 16,
+                                                   offsets[5] | offsets[6] << 16);
+        ++packs;
     }
-    return hits;
+    return packs;
+}
+#endif
+
+// The cells of one axis that lie within `apart` of a cell: `wrapped` of them from 0 on, and those from `first` to
+// `end`.
+typedef struct {
+    int wrapped, first, end;
+} Span;
+
+INLINE Span span_around(int cell, int apart, int cells) {
+    const int first = 2 * apart + 1 >= cells ? 0 : cell < apart ? cell - apart + cells : cell - apart;
+    const int end = first + min(2 * apart + 1, cells);
+    const Span span = {max(end - cells, 0), first, min(end, cells)};
+    return span;
 }
 
-// A particle with more packs than `capacity` only counts them; the host then grows the list and calls this again.
-GROUP_KERNEL void list_neighbours(uint count, uint capacity, int4 cells, __constant World* world,
-                                  __constant Search* search, __global const real4* position,
-                                  __global const uint* cell_start, __global uint8* list, __global uint* pack_count,
-                                  __global uint* most_packs) {
+#define CELL_IN(span, k) ((k) < (span).wrapped ? (k) : (span).first + (k) - (span).wrapped)
+
+// A particle with more packs than `capacity` halts the next batch at its start; the host then grows the list.
+GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* world,
+                                  __global const uint* restrict cell_start, __global uint* most_packs,
+                                  __global uint* latch, LIST_PARAMETERS()) {
+#if !NS_CPU
+    __local Stretch stretches[MOST_STRETCHES * NS_GROUP_SIZE];
+    __local Stretch* waiting = stretches + get_local_id(0);
+#endif
     const uint i = get_global_id(0);
     if (i >= count)
         return;
-    const real3 p = position[i].xyz;
-    const real3 period = world->period.xyz;
-    const bool wraps = near_periodic_face(p, search->reach, world);
-
-    // With fewer than three cells along an axis, each is visited once.
-    const int3 span = min(cells.xyz, 3);
-    const int3 corner = (cell_of(p, cells, world, search) + cells.xyz - 1) % cells.xyz;
-    uint8 pack = (uint8)(i);
-    uint found = 0;
-    for (int z = 0; z < span.z; ++z)
-        for (int y = 0; y < span.y; ++y) {
-            __global const uint* row =
-                cell_start + ((corner.z + z) % cells.z * cells.y + (corner.y + y) % cells.y) * cells.x;
-            // A row's cells are one stretch of slots, or two where it wraps around.
-            for (int part = 0; part < 2; ++part) {
-                const uint end = row[part ? max(corner.x + span.x - cells.x, 0) : min(corner.x + span.x, cells.x)];
-                for (uint first = row[part ? 0 : corner.x]; first < end; first += 32) {
+    const real4 p = (real4)(anchor_of(i, count, anchors), NS_BY_CONTACT ? anchors[3 * ANCHOR_COLUMN(count) + i] : 0);
+    const Faces faces = faces_of(p.xyz, world, search);
+    const real reach = search->reach, skin = search->skin;
+    const int3 home = cell_of(p.xyz, cells, world, search);
+    const Span xs = span_around(home.x, cells.w, cells.x), ys = span_around(home.y, 1, cells.y),
+               zs = span_around(home.z, 1, cells.z);
+    const int layers = is_between(p.xyz, (real3)(-MOST_REAL), (real3)(MOST_REAL)) ? min(cells.z, 3) : 0;
+    __global const real8* columns = (__global const real8*)anchors;
+    __global StoredPack* list = PACKS_OF(i);
+    uint found = 0, packs = 0;
+    for (int z = 0; z < layers; ++z)
+        for (int y = 0; y < min(cells.y, 3); ++y) {
+            __global const uint* row = cell_start + (CELL_IN(zs, z) * cells.y + CELL_IN(ys, y)) * cells.x;
+            // A row's cells are one run of slots, or two where it wraps around.
+            for (int part = xs.wrapped > 0 ? 0 : 1; part < 2; ++part) {
+                const uint start = row[part ? xs.first : 0], end = row[part ? xs.end : xs.wrapped];
+                for (uint first = start / 8 * 8; first < end; first += 32) {
                     uint hits =
-                        within_reach(position[i], first, min(end - first, 32u), wraps, period, search, position);
-                    if (i - first < 32)
-                        hits &= ~(1u << (i - first));
-                    while (hits) {
-                        const uint bit = 31 - clz(hits);
-                        hits ^= 1u << bit;
-                        pack = (uint8)(pack.s1234, pack.s567, first + bit);
-                        if (++found % 8 == 0 && found / 8 <= capacity)
-                            list[PACK_AT(i, found / 8 - 1, count, capacity)] = pack;
+                        faces.is_near
+                            ? within_reach(p, first, end, true, faces, reach, skin, columns, ANCHOR_COLUMN(count) / 8)
+                            : within_reach(p, first, end, false, faces, reach, skin, columns, ANCHOR_COLUMN(count) / 8);
+                    hits &= first < start ? ~0u >> (start - first) : ~0u;
+                    hits &= end - first < 32 ? ~(~0u >> (end - first)) : ~0u;
+                    hits &= i - first < 32 ? ~(FIRST_BIT >> (i - first)) : ~0u;
+                    const Stretch stretch = {first, hits};
+#if NS_CPU
+                    found = write_slots(stretch, found, PACK_LENGTH * capacity, (__global uint*)list);
+#else
+                    if (hits && found == MOST_STRETCHES) {
+                        packs = write_packs(waiting, found, packs, capacity, PACK_STRIDE, list);
+                        found = 0;
                     }
+                    if (hits)
+                        waiting[found++ * NS_GROUP_SIZE] = stretch;
+#endif
                 }
             }
         }
 
-    const uint packs = (found + 7) / 8;
-    if (packs > capacity)
-        atomic_max(most_packs, packs);
-    else if (found % 8)
-        list[PACK_AT(i, packs - 1, count, capacity)] = (uint8)(7, 6, 5, 4, 3, 2, 1, 0) < found % 8 ? pack : (uint8)(i);
+#if NS_CPU
+    packs = (found + PACK_LENGTH - 1) / PACK_LENGTH;
+    for (; found % PACK_LENGTH && packs <= capacity; ++found)
+        ((__global uint*)list)[found] = i;
+#else
+    packs = write_packs(waiting, found, packs, capacity, PACK_STRIDE, list);
+#endif
     pack_count[i] = packs;
+    if (packs > capacity) {
+        atomic_max(most_packs, packs);
+        halt_at(latch, MOVING(0));
+    }
 }

@@ -1,15 +1,6 @@
-// The form of the neighbour list. A particle's neighbours are slots, in packs of eight; it pads the last pack with its
-// own slot.
+// The form of the neighbour list. A particle's neighbours are slots, in rising order and in packs.
 #pragma once
-#include "world.h"
-
-#if NS_CPU
-// A core walks through one particle's packs.
-#define PACK_AT(slot, pack, count, capacity) ((size_t)(slot) * (capacity) + (pack))
-#else
-// Neighbouring work-items read neighbouring packs.
-#define PACK_AT(slot, pack, count, capacity) ((size_t)(pack) * (count) + (slot))
-#endif
+#include "vendor.h"
 
 // Written by sim/engine/neighbour_list.cpp, in this order.
 typedef struct {
@@ -20,3 +11,101 @@ typedef struct {
     real leeway; // how far a particle may move before the list is stale
     real skin;
 } Search;
+
+// A pack as it is used: up to eight slots, each the sum of `base` and an offset.
+typedef struct {
+    uint base;
+    uint8 offset;
+    int8 is_used;
+} Pack;
+
+#if NS_CPU
+// Eight slots fill a register. The last pack is padded with the particle's own slot.
+#define PACK_LENGTH 8
+typedef uint8 StoredPack;
+
+INLINE Pack unpacked(StoredPack stored, uint own_slot) {
+    const Pack pack = {0, stored, stored != own_slot};
+    return pack;
+}
+#else
+// Reading the list bounds a GPU, so a pack is one slot and six offsets of 16 bits from it. An offset of 0 is padding.
+#define PACK_LENGTH 7
+typedef uint4 StoredPack;
+
+INLINE Pack unpacked(StoredPack s, uint own_slot) {
+    const uint8 offset = (uint8)(0, s.y & 0xffff, s.y >> 16, s.z & 0xffff, s.z >> 16, s.w & 0xffff, s.w >> 16, 0);
+    const Pack pack = {s.x, offset, offset != (uint8)(1, 0, 0, 0, 0, 0, 0, 0)};
+    return pack;
+}
+#endif
+
+// As NeighbourList::bind sets them. A particle has room for `capacity` packs. The list may be larger than any one
+// buffer, so the slots from `split` on have theirs in a second.
+#define LIST_PARAMETERS(qualifier)                                                                                     \
+    uint capacity, uint split, __constant Search *search, __global qualifier StoredPack *first_list,                   \
+        __global qualifier StoredPack *second_list, __global qualifier uint *pack_count, __global const real *anchors
+
+#if NS_CPU
+// A core walks through one particle's packs.
+#define PACK_STRIDE 1
+#define PACKS_OF(i) ((i) < split ? first_list + (size_t)(i)*capacity : second_list + (size_t)((i)-split) * capacity)
+#else
+// Neighbouring work-items read neighbouring packs.
+#define PACK_STRIDE split
+#define PACKS_OF(i) ((i) < split ? first_list + (i) : second_list + ((i)-split))
+#endif
+
+// The anchors are the positions at the last rebuild, as columns of x, y, z and, for grains, radius.
+#define ANCHOR_COLUMN(count) (((size_t)(count) + 31) / 32 * 32)
+
+INLINE real3 anchor_of(uint i, uint count, __global const real* anchors) {
+    return (real3)(anchors[i], anchors[ANCHOR_COLUMN(count) + i], anchors[2 * ANCHOR_COLUMN(count) + i]);
+}
+
+// Whether the list could now miss a pair.
+INLINE bool has_strayed(real3 p, real3 anchor, __constant World* world, __constant Search* search) {
+    const real3 moved = p - anchor;
+    return squared(NEAREST_IMAGE(moved, world->period.xyz)) >= search->leeway * search->leeway;
+}
+
+// How one particle sees the periodic faces. Only the nearer face of each axis can lie between it and a neighbour.
+typedef struct {
+    real3 half_period, shift;
+    bool is_near;
+} Faces;
+
+INLINE Faces faces_of(real3 p, __constant World* world, __constant Search* search) {
+    const real3 lo = world->lo.xyz, hi = world->hi.xyz, period = world->period.xyz;
+    const real3 shift = p - lo > hi - p ? period : -period;
+    const real3 near = p < lo + search->reach || p > hi - search->reach ? period : (real3)(0);
+    const Faces faces = {period / 2, shift, !IS_ZERO(near)};
+    return faces;
+}
+
+// The nearest image of separations from the particle, along one axis or all of `xyz`.
+#define ACROSS(faces, axis, d) (fabs(d) > (faces).half_period.axis ? (d) - (faces).shift.axis : (d))
+
+// One particle's part of the list.
+typedef struct {
+    uint slot, packs, stride;
+    Faces faces;
+} Row;
+
+#define ROW_OF(i, p)                                                                                                   \
+    { i, pack_count[i], PACK_STRIDE, faces_of(p, world, search) }
+
+// `list` is PACKS_OF the row's particle.
+#define STORED_PACK(list, row, number) READ_ONCE((list) + (size_t)(number) * (row).stride)
+
+// One neighbour at a time; the particle's own slot for padding.
+INLINE uint neighbour_at(__global const StoredPack* list, uint stride, uint own_slot, uint place) {
+    __global const uint* words = (__global const uint*)(list + (size_t)(place / PACK_LENGTH) * stride);
+    const uint k = place % PACK_LENGTH;
+#if NS_CPU
+    return words[k];
+#else
+    const uint offset = words[(k + 1) / 2] >> (k % 2 ? 0 : 16) & 0xffff;
+    return k == 0 ? words[0] : offset ? words[0] + offset : own_slot;
+#endif
+}

@@ -1,9 +1,9 @@
-// Eight particles at a time: the form in which all pair forces are summed.
+// A pack of particles at a time: the form in which all pair forces are summed.
 #pragma once
 #include "neighbours.h"
 
 // A GPU's lanes are scalar, so it adds up each pack at once; a CPU keeps eight sums in a register.
-real lane_total(real8 v) {
+INLINE real lane_total(real8 v) {
     return ((v.s0 + v.s1) + (v.s2 + v.s3)) + ((v.s4 + v.s5) + (v.s6 + v.s7));
 }
 
@@ -16,9 +16,9 @@ typedef real Accumulator;
 #define ADD_PRODUCTS(sum, a, b) ((sum) = add_products(sum, a, b))
 #define TOTAL(sum) (sum)
 
-real add_products(real sum, real8 a, real8 b) {
-    return sum + a.s0 * b.s0 + a.s1 * b.s1 + a.s2 * b.s2 + a.s3 * b.s3 + a.s4 * b.s4 + a.s5 * b.s5 + a.s6 * b.s6 +
-           a.s7 * b.s7;
+// The eighth lane is never used, so the compiler drops all work on it.
+INLINE real add_products(real sum, real8 a, real8 b) {
+    return sum + a.s0 * b.s0 + a.s1 * b.s1 + a.s2 * b.s2 + a.s3 * b.s3 + a.s4 * b.s4 + a.s5 * b.s5 + a.s6 * b.s6;
 }
 #endif
 
@@ -41,31 +41,15 @@ INLINE Octet spread(real4 v) {
     return octet;
 }
 
-// One particle's part of the neighbour list.
-typedef struct {
-    uint slot, packs, count, capacity;
-    real3 period;
-    bool wraps;
-} Row;
+#define GATHER(field, pack) gather((field) + (pack).base, (pack).offset)
 
-INLINE Row row_of(uint slot, real3 p, uint packs, uint count, uint capacity, __constant World* world,
-                  __constant Search* search) {
-    const Row row = {slot, packs, count, capacity, world->period.xyz, near_periodic_face(p, search->reach, world)};
-    return row;
-}
-
-#define PACK_OF(list, row, pack) (list)[PACK_AT((row).slot, pack, (row).count, (row).capacity)]
-
-// From eight slots to a point, with the squared distances in w.
-INLINE Octet separations(real3 p, __global const real4* position, uint8 j, Row row) {
-    Octet d = gather(position, j);
-    d.x = p.x - d.x;
-    d.y = p.y - d.y;
-    d.z = p.z - d.z;
-    if (row.wraps) {
-        d.x = NEAREST_IMAGE(d.x, row.period.x);
-        d.y = NEAREST_IMAGE(d.y, row.period.y);
-        d.z = NEAREST_IMAGE(d.z, row.period.z);
+// From eight places to a point, with the squared distances in w.
+INLINE Octet separations(real3 p, Octet places, Faces faces) {
+    Octet d = {p.x - places.x, p.y - places.y, p.z - places.z, places.w};
+    if (faces.is_near) {
+        d.x = ACROSS(faces, x, d.x);
+        d.y = ACROSS(faces, y, d.y);
+        d.z = ACROSS(faces, z, d.z);
     }
     d.w = d.x * d.x + d.y * d.y + d.z * d.z;
     return d;

@@ -11,9 +11,9 @@ typedef struct {
 
 // sigma², 4 epsilon, 24 epsilon / sigma²
 INLINE PairTerm lennard_jones(real8 distance_squared, Octet c) {
-    const real8 s2 = c.x / distance_squared;
+    const real8 s2 = QUOTIENT(c.x, distance_squared);
     const real8 s6 = s2 * s2 * s2;
-    const PairTerm term = {c.y * s6 * (s6 - 1), c.z * s2 * s6 * (2 * s6 - 1)};
+    const PairTerm term = {(c.y * s6 - c.y) * s6, (2 * c.z * s6 - c.z) * s6 * s2};
     return term;
 }
 
@@ -23,16 +23,16 @@ INLINE PairTerm wca(real8 distance_squared, Octet c) {
 
 // depth, alpha, the distance of the well
 INLINE PairTerm morse(real8 distance_squared, Octet c) {
-    const real8 r = sqrt(distance_squared);
+    const real8 r = ROOT(distance_squared);
     const real8 decay = exp(c.y * (c.z - r));
-    const PairTerm term = {c.x * decay * (decay - 2), 2 * c.x * c.y * decay * (decay - 1) / r};
+    const PairTerm term = {c.x * decay * (decay - 2), QUOTIENT(2 * c.x * c.y * decay * (decay - 1), r)};
     return term;
 }
 
 // strength, 1 / screening length
 INLINE PairTerm screened_coulomb(real8 distance_squared, Octet c) {
-    const real8 r = sqrt(distance_squared);
-    const real8 energy = c.x * exp(-c.y * r) / r;
-    const PairTerm term = {energy, energy * (1 + c.y * r) / distance_squared};
+    const real8 r = ROOT(distance_squared);
+    const real8 energy = QUOTIENT(c.x * exp(-c.y * r), r);
+    const PairTerm term = {energy, QUOTIENT(energy * (1 + c.y * r), distance_squared)};
     return term;
 }

@@ -10,27 +10,53 @@
 #define TABLE_ENTRY(number, part) spread(table[2 * (number) + (part)])
 #endif
 
-// The formula never sees the padding's distance of zero: relaxed math could let that NaN through.
+#if NS_CPU
+// The formula must not see the padding's distance of zero: relaxed math could let that NaN through.
+#define DISTANCES_FOR_FORMULA (counts ? d.w : limit.x)
+#else
+#define DISTANCES_FOR_FORMULA d.w
+#endif
+
 #define ADD_PAIR_FORCE(name, number, charged)                                                                          \
     {                                                                                                                  \
         const Octet limit = TABLE_ENTRY(number, 0);                                                                    \
-        const mask8 counts = (d.w < limit.x) & convert_mask8(j != row.slot);                                           \
-        const PairTerm term = name(counts ? d.w : limit.x, TABLE_ENTRY(number, 1));                                    \
+        const mask8 counts = (d.w < limit.x) & convert_mask8(pack.is_used);                                            \
+        const PairTerm term = name(DISTANCES_FOR_FORMULA, TABLE_ENTRY(number, 1));                                     \
         const real8 weight = charged ? charges : (real8)(1);                                                           \
         add_central(&central, counts ? weight* term.force_over_distance : (real8)(0), d);                              \
         ADD_PRODUCTS(energy, counts ? term.energy - limit.y : (real8)(0), weight);                                     \
     }
 
-INLINE void add_pair_forces(Sum* sum, Row row, __global const uint8* list, __global const real4* position,
-                            __global const real4* traits, __global const real4* restrict table) {
-    const real3 p = position[row.slot].xyz;
+// A small system leaves a GPU idle, so there a team of NS_TEAM work-items takes turns at a particle's packs. This is
+// one member's share.
+INLINE Sum pair_forces_of(uint member, Row row, real3 p, __global const StoredPack* restrict list,
+                          __global const real4* restrict position, __global const real4* restrict traits,
+                          __global const real4* restrict table) {
     CentralSum central = NO_CENTRAL_SUM;
     Accumulator energy = 0;
-    for (uint pack = 0; pack < row.packs; ++pack) {
-        const uint8 j = PACK_OF(list, row, pack);
-        const Octet d = separations(p, position, j, row);
+    // Each pack is asked for a turn early, to hide the wait.
+    StoredPack next = 0;
+    if (member < row.packs)
+        next = STORED_PACK(list, row, member);
+#ifdef TUNE_DEEP
+    StoredPack later = 0;
+    if (member + NS_TEAM < row.packs)
+        later = STORED_PACK(list, row, member + NS_TEAM);
+#endif
+#pragma unroll 1
+    for (uint number = member; number < row.packs; number += NS_TEAM) {
+        const Pack pack = unpacked(next, row.slot);
+#ifdef TUNE_DEEP
+        next = later;
+        if (number + 2 * NS_TEAM < row.packs)
+            later = STORED_PACK(list, row, number + 2 * NS_TEAM);
+#else
+        if (number + NS_TEAM < row.packs)
+            next = STORED_PACK(list, row, number + NS_TEAM);
+#endif
+        const Octet d = separations(p, GATHER(position, pack), row.faces);
 #if NS_SPECIES > 1 || NS_CHARGES
-        const Octet others = gather(traits, j);
+        const Octet others = GATHER(traits, pack);
         const uint8 kinds = (uint)traits[row.slot].x * NS_SPECIES + convert_uint8(convert_int8(others.x));
         const real8 charges = traits[row.slot].y * others.y;
 #else
@@ -38,7 +64,12 @@ INLINE void add_pair_forces(Sum* sum, Row row, __global const uint8* list, __glo
 #endif
         NS_PAIR_FORCES
     }
-    sum->force += CENTRAL_FORCE(central);
-    sum->energy += TOTAL(energy) / 2;
-    sum->virial += TOTAL(central.virial) / 2;
+    const Sum sum = {CENTRAL_FORCE(central), (real3)(0), TOTAL(energy) / 2, TOTAL(central.virial) / 2};
+    return sum;
+}
+
+INLINE void add_share(Sum* sum, Sum share) {
+    sum->force += share.force;
+    sum->energy += share.energy;
+    sum->virial += share.virial;
 }

@@ -18,14 +18,14 @@ typedef struct {
 } Dpd;
 
 // Both particles of a pair draw the same number, so the two forces cancel.
-void add_dpd(Sum* sum, Row row, __global const uint8* list, __global const real4* position,
+void add_dpd(Sum* sum, Row row, __global const StoredPack* list, __global const real4* position,
              __global const real4* velocity, __global const uint* index, __constant Dpd* dpd, ulong seed,
              Moment moment) {
     const uint i = row.slot, mine = index[i];
-    for (uint k = 0; k < 8 * row.packs; ++k) {
-        const uint j = ((__global const uint*)&PACK_OF(list, row, k / 8))[k % 8];
+    for (uint k = 0; k < PACK_LENGTH * row.packs; ++k) {
+        const uint j = neighbour_at(list, row.stride, i, k);
         const real3 direct = position[i].xyz - position[j].xyz;
-        const real3 apart = NEAREST_IMAGE(direct, row.period);
+        const real3 apart = ACROSS(row.faces, xyz, direct);
         if (!(squared(apart) < dpd->cutoff * dpd->cutoff && squared(apart) > 0))
             continue;
         const real distance = sqrt(squared(apart));

@@ -5,19 +5,19 @@ GROUP_KERNEL void watch(uint step, uint count, __constant World* world, __global
                         __global uint* fault_counts, __global Statistics* ring, __global const real4* position,
                         __global const real4* velocity, __global const real4* force, __global const real* virial,
                         __global const real4* spin, __global const real4* origin) {
-    __local Statistics scratch[NS_GROUP_SIZE];
+    __local Statistics scratch[SCRATCH_LENGTH];
     const uint i = get_global_id(0);
     Statistics mine = 0;
     if (i < count && !halted_before(latch, WATCHING(step)))
         mine = watch_particle(step, position[i], velocity[i], force[i], SPIN_OF(spin, i), origin[i].xyz, virial[i],
-                              world, latch, fault_counts);
+                              world, latch, fault_counts, true);
     store_group_statistics(mine, scratch, GROUP_ENTRY(ring, step));
 }
 
 // One group per step of the batch. The report is a header of 32 words, then each step's statistics.
 GROUP_KERNEL void summarise(uint groups, __global const uint* latch, __global const uint* fault_counts,
                             __global const Statistics* ring, __global uint* report) {
-    __local Statistics scratch[NS_GROUP_SIZE];
+    __local Statistics scratch[SCRATCH_LENGTH];
     const uint step = get_group_id(0);
     if (get_global_id(0) == 0) {
         report[0] = *latch;
@@ -25,10 +25,18 @@ GROUP_KERNEL void summarise(uint groups, __global const uint* latch, __global co
             report[1 + kind] = fault_counts[kind];
     }
     Statistics mine = 0;
-    if (!halted_before(latch, WATCHING(step)))
-        for (uint group = get_local_id(0); group < groups; group += NS_GROUP_SIZE)
-            mine = combined(mine, ring[(size_t)step * groups + group]);
+    const uint end = *latch < WATCHING(step) ? 0 : groups;
+#pragma unroll 8
+    for (uint group = get_local_id(0); group < end; group += NS_GROUP_SIZE)
+        mine = combined(mine, ring[(size_t)step * groups + group]);
     store_group_statistics(mine, scratch, (__global Statistics*)(report + 32) + step);
+}
+
+GROUP_KERNEL void release(__global uint* latch, __global uint* fault_counts) {
+    if (get_global_id(0) == 0)
+        *latch = ~0u;
+    if (get_global_id(0) < FAULT_KINDS)
+        fault_counts[get_global_id(0)] = 0;
 }
 
 // Sets the mark of each index that is marked already, or has one of the faults wanted, to its slot plus one.

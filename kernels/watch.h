@@ -16,7 +16,7 @@
 #endif
 
 // Unlike fmax, this does not hide a NaN.
-real higher(real a, real b) {
+INLINE real higher(real a, real b) {
     return a > b || a != a ? a : b;
 }
 
@@ -46,25 +46,35 @@ typedef real8 Statistics;
 #define SPIN_OF(spin, i) (real3)(0)
 #endif
 
-Statistics combined(Statistics a, Statistics b) {
+INLINE Statistics combined(Statistics a, Statistics b) {
     Statistics sum = a + b;
     sum.s0 = higher(a.s0, b.s0);
     return sum;
 }
 
 // Tests one particle, latches the step if it is bad, and returns its statistics.
-Statistics watch_particle(uint step, real4 p, real4 v, real4 f, real3 spin, real3 origin, real virial,
-                          __constant World* world, __global uint* latch, __global uint* fault_counts) {
-    const real speed = speed_of(v.xyz);
-    const uint faults = faults_of(p, v, f, spin, speed, world);
-    if (faults) {
-        halt_at(latch, WATCHING(step));
+INLINE Statistics watch_particle(uint step, real4 p, real4 v, real4 f, real3 spin, real3 origin, real virial,
+                                 __constant World* world, __global uint* latch, __global uint* fault_counts,
+                                 bool counts_faults) {
+    const real speed_squared = squared(v.xyz);
+    real speed = sqrt(speed_squared);
+    // Nearly every particle is cleared by this: a sum is finite only if all its terms are.
+    real probe = (p.w + v.w) + (f.x + f.y) + (f.z + speed_squared);
+#if NS_SPINS
+    probe += spin.x + spin.y + spin.z;
+#endif
+    if (!((fabs(probe) < (real)1e36f) & (speed_squared > (real)1e-35f) & (speed <= world->speed_limit) &
+          is_between(p.xyz, world->lo.xyz, world->hi.xyz))) {
+        speed = speed_of(v.xyz);
+        const uint faults = faults_of(p, v, f, spin, speed, world);
+        if (faults)
+            halt_at(latch, WATCHING(step));
         for (uint kind = 0; kind < FAULT_KINDS; ++kind)
-            if (faults >> kind & 1)
+            if (counts_faults && faults >> kind & 1)
                 atomic_inc(fault_counts + kind);
     }
     const real8 common =
-        (real8)(speed, (real)0.5f * v.w * squared(v.xyz), f.w, virial, v.w * v.xyz, squared(p.xyz - origin));
+        (real8)(speed, (real)0.5f * v.w * speed_squared, f.w, virial, v.w * v.xyz, squared(p.xyz - origin));
 #if NS_SPINS
     return (real16)(common, moment_of_inertia(p.w, v.w) * squared(spin) / 2, (real3)(0), (real4)(0));
 #else
@@ -80,8 +90,12 @@ real3 shown_position(real3 now, real3 before, __constant World* world) {
     return IS_NON_FINITE(3, shown) ? (world->lo.xyz + world->hi.xyz) / 2 : shown;
 }
 
+#define SCRATCH_LENGTH (NS_GROUP_SIZE + 16)
+
 // Combines the work-items' statistics, always in the same order, and stores them. The whole group must call this.
-void store_group_statistics(Statistics mine, __local Statistics* scratch, __global Statistics* result) {
+#if NS_CPU
+
+INLINE void store_group_statistics(Statistics mine, __local Statistics* scratch, __global Statistics* result) {
     const uint lane = get_local_id(0);
     scratch[lane] = mine;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -89,16 +103,56 @@ void store_group_statistics(Statistics mine, __local Statistics* scratch, __glob
         Statistics sum = scratch[lane];
         for (uint other = 16; other < NS_GROUP_SIZE; other += 16)
             sum = combined(sum, scratch[lane + other]);
-        scratch[lane] = sum;
+        scratch[NS_GROUP_SIZE + lane] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lane == 0) {
-        Statistics sum = scratch[0];
+        Statistics sum = scratch[NS_GROUP_SIZE];
         for (uint other = 1; other < 16; ++other)
-            sum = combined(sum, scratch[other]);
+            sum = combined(sum, scratch[NS_GROUP_SIZE + other]);
         *result = sum;
     }
 }
+#else
+// Each statistic has a row of the scratch, which sixteen work-items share. Their results go to its end, and that also
+// keeps the rows out of each other's banks.
+#define STATISTIC_COUNT (sizeof(Statistics) / sizeof(real))
+
+INLINE real combined_along(__local const real* first, uint length, uint stride, bool is_speed) {
+    real sum = first[0], highest = sum;
+#pragma unroll
+    for (uint k = 1; k < length; ++k) {
+        sum += first[k * stride];
+        highest = fmax(highest, first[k * stride]);
+    }
+    // Speeds are never negative, so their sum is a NaN only if one of them is.
+    return is_speed && sum == sum ? highest : sum;
+}
+
+INLINE void store_group_statistics(Statistics mine, __local Statistics* scratch, __global Statistics* result) {
+    const uint lane = get_local_id(0);
+    __local real* rows = (__local real*)scratch;
+#define PUT(row, value) rows[(row)*SCRATCH_LENGTH + lane] = (value);
+    PUT(0, mine.s0)
+    PUT(1, mine.s1)
+    PUT(2, mine.s2)
+    PUT(3, mine.s3)
+    PUT(4, mine.s4)
+    PUT(5, mine.s5) PUT(6, mine.s6) PUT(7, mine.s7)
+#if NS_SPINS
+        PUT(8, mine.s8)
+#endif
+            barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint item = lane; item < 16 * (8 + NS_SPINS); item += NS_GROUP_SIZE) {
+        __local real* column = rows + item / 16 * SCRATCH_LENGTH + item % 16;
+        column[NS_GROUP_SIZE] = combined_along(column, NS_GROUP_SIZE / 16, 16, item < 16);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lane < STATISTIC_COUNT)
+        ((__global real*)result)[lane] =
+            lane < 8 + NS_SPINS ? combined_along(rows + lane * SCRATCH_LENGTH + NS_GROUP_SIZE, 16, 1, lane == 0) : 0;
+}
+#endif
 
 // This group's place in the ring of statistics.
 #define GROUP_ENTRY(ring, step) ((ring) + (size_t)(step)*get_num_groups(0) + get_group_id(0))

@@ -1,4 +1,4 @@
-// The types that all built-in kernels share. The host defines NS_DOUBLE, NS_CPU, NS_GROUP_SIZE and NS_SPINS.
+// The types that all built-in kernels share. sim/engine/state.cpp defines the NS_ macros that they use.
 #pragma once
 
 #if NS_DOUBLE
@@ -10,6 +10,8 @@ typedef double8 real8;
 typedef double16 real16;
 typedef long3 mask3;
 typedef long8 mask8;
+#define SIGN_BIT(x) (uint)(as_ulong(x) >> 63)
+#define MOST_REAL DBL_MAX
 #define convert_mask8 convert_long8
 #define convert_real4 convert_double4
 #else
@@ -20,12 +22,21 @@ typedef float8 real8;
 typedef float16 real16;
 typedef int3 mask3;
 typedef int8 mask8;
+#define SIGN_BIT(x) (as_uint(x) >> 31)
+#define MOST_REAL FLT_MAX
 #define convert_mask8 convert_int8
 #define convert_real4 convert_float4
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
 #define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(NS_GROUP_SIZE, 1, 1)))
+
+// The slots of a work-item that takes NS_BODIES particles.
+#define BODY_AT(body) ((uint)((get_group_id(0) * NS_BODIES + (body)) * NS_GROUP_SIZE + get_local_id(0)))
+
+// A model's struct among the `constants`. sim/engine/model_inputs.cpp defines its place, as NS_GRANULAR for one, if the
+// model is on.
+#define MODEL(Type, place) ((__constant Type*)(constants + (place)))
 
 // A particle lies in a *slot* of three real4 arrays, and sorting moves it between slots:
 //   position: x y z radius      velocity: x y z mass      force: x y z potential energy
@@ -45,7 +56,7 @@ typedef struct {
     real unused;
 } World;
 
-// What differs from step to step. Written by sim/engine/verlet_stepper.cpp.
+// What differs from step to step. Written by sim/engine/step_moment.cpp.
 typedef struct {
     real shake;          // the acceleration along y that shaking adds, as seen from the box
     real lid, lid_speed; // the top wall
@@ -88,17 +99,23 @@ real squared(real3 v) {
 // For separations of less than one and a half periods. A period of 0 changes nothing.
 #define NEAREST_IMAGE(d, period) ((d) + (d) > (period) ? (d) - (period) : (d) + (d) < -(period) ? (d) + (period) : (d))
 
-// Whether anything within reach of a position can lie across a periodic face.
-bool near_periodic_face(real3 p, real reach, __constant World* world) {
-    return any(world->period.xyz > (real)0 && (p < world->lo.xyz + reach || p > world->hi.xyz - reach));
+// What keeps a particle's displacement from its origin whole, when it has wrapped between two positions.
+INLINE real3 wrap_between(real3 before, real3 after, __constant World* world) {
+    const real3 jump = 2 * (after - before), period = world->period.xyz;
+    return jump > period ? period : jump < -period ? -period : (real3)(0);
 }
 
-// Keeps a particle's displacement from its origin whole when it has wrapped between two positions.
-void follow_wrap(__global real4* origin, real3 before, real3 after, __constant World* world) {
-    const real3 jump = 2 * (after - before), period = world->period.xyz;
-    const real3 shift = jump > period ? period : jump < -period ? -period : (real3)(0);
-    if (any(shift != (real)0))
+#define IS_ZERO(v) (((v).x == 0) & ((v).y == 0) & ((v).z == 0))
+
+INLINE void follow_wrap(__global real4* origin, real3 before, real3 after, __constant World* world) {
+    const real3 shift = wrap_between(before, after, world);
+    if (!IS_ZERO(shift))
         *origin += (real4)(shift, 0);
+}
+
+// False for a NaN. Spelled out, as any() and all() compile badly.
+INLINE bool is_between(real3 p, real3 lo, real3 hi) {
+    return (p.x >= lo.x) & (p.x <= hi.x) & (p.y >= lo.y) & (p.y <= hi.y) & (p.z >= lo.z) & (p.z <= hi.z);
 }
 
 // Unlike dot(), this obeys the scene's `fma`.

@@ -33,16 +33,20 @@ GlObject::~GlObject() {
     }
 }
 
-Shader::Shader(std::initializer_list<std::string_view> files, std::string_view definitions) {
+Shader::Shader(std::initializer_list<std::string_view> files, std::string_view definitions, int version) {
     std::array<char, 4096> log{};
     GLint good = GL_FALSE;
+    std::string parts;
     for (const std::string_view file : files) {
+        parts += fmt::format("\n#line 1\n{}", embedded_file(fmt::format("resources/shaders/{}", file)).value());
+        if (file.ends_with(".glsl"))
+            continue;
         const std::string text =
-            fmt::format("#version 330 core\n#define IS_FRAGMENT {:d}\n{}\n{}\n#line 1\n{}", file.ends_with(".frag"),
-                        definitions, embedded_file("resources/shaders/common.glsl").value(),
-                        embedded_file(fmt::format("resources/shaders/{}", file)).value());
+            fmt::format("#version {} core\n#define IS_FRAGMENT {:d}\n{}\n{}{}", version, file.ends_with(".frag"),
+                        definitions, embedded_file("resources/shaders/common.glsl").value(), std::exchange(parts, {}));
         const GLuint stage = glCreateShader(file.ends_with(".vert")   ? GL_VERTEX_SHADER
                                             : file.ends_with(".geom") ? GL_GEOMETRY_SHADER
+                                            : file.ends_with(".comp") ? GL_COMPUTE_SHADER
                                                                       : GL_FRAGMENT_SHADER);
         const char* start = text.data();
         const auto length = static_cast<GLint>(text.size());
@@ -59,7 +63,7 @@ Shader::Shader(std::initializer_list<std::string_view> files, std::string_view d
     glGetProgramiv(program_.id(), GL_LINK_STATUS, &good);
     glGetProgramInfoLog(program_.id(), log.size(), nullptr, log.data());
     if (!good)
-        throw MachineError(fmt::format("OpenGL cannot link {}: {}", *files.begin(), log.data()));
+        throw MachineError(fmt::format("OpenGL cannot link {}: {}", *std::rbegin(files), log.data()));
 }
 
 void Shader::use() const {

@@ -28,10 +28,12 @@ private:
     unsigned id_ = 0;
 };
 
-/// Linked from files of resources/shaders, whose extensions give their stages. Each follows common.glsl.
+/// Linked from files of resources/shaders, whose extensions give their stages. A stage follows common.glsl and the
+/// .glsl files that are listed just before it.
 class Shader {
 public:
-    explicit Shader(std::initializer_list<std::string_view> files, std::string_view definitions = "");
+    explicit Shader(std::initializer_list<std::string_view> files, std::string_view definitions = "",
+                    int version = 330);
 
     void use() const;
     void set(const char* name, int value) const;

@@ -27,14 +27,17 @@ bool HeadlessContext::open(void* device) {
         return false;
     constexpr std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
                                            EGL_NONE};
-    constexpr std::array<EGLint, 7> version{
-        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     EGLConfig config = nullptr;
     EGLint found = 0;
     if (!eglChooseConfig(display_, wanted.data(), &config, 1, &found) || found == 0)
         return false;
-    context_ = eglCreateContext(display_, config, EGL_NO_CONTEXT, version.data());
+    for (const EGLint major : {4, 3}) {
+        const std::array<EGLint, 7> version{
+            EGL_CONTEXT_MAJOR_VERSION,           major,   EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+            EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+        if (!context_)
+            context_ = eglCreateContext(display_, config, EGL_NO_CONTEXT, version.data());
+    }
     return context_ && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_);
 }
 

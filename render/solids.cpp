@@ -1,6 +1,7 @@
 #include "render/solids.h"
 
 #include "render/particle_stream.h"
+#include "sim/core/tune.h"
 
 #include <epoxy/gl.h>
 
@@ -19,8 +20,9 @@ namespace {
 const Shader& built(std::optional<Shader>& shader, std::string_view geometry, std::string_view fragment,
                     std::string_view definitions = "") {
     return shader ? *shader
-                  : shader.emplace(std::initializer_list<std::string_view>{"particle.vert", geometry, fragment},
-                                   definitions);
+                  : shader.emplace(
+                        std::initializer_list<std::string_view>{"particle.glsl", "particle.vert", geometry, fragment},
+                        definitions);
 }
 
 void draw_points(std::size_t first, std::size_t end) {
@@ -107,19 +109,36 @@ void Solids::draw_obstacle(const Ball& ball, const Pass& pass) {
     draw_points(0, 1);
 }
 
-void Solids::draw(const ParticleStream& particles, const Pass& pass) {
-    const View& view = pass.view;
-    const Role role = view.highlights_offenders ? Role::Crowd : Role::Everything;
-    prepare(spheres_, particles.gl_buffer(), pass, role);
-    if (particles.count() < 1000)
-        spheres_.set("least_pixels", 2.5F);
+void Solids::draw_spheres(const ParticleStream& particles, const Pass& pass, Role role) {
+    const auto prepare_shader = [&](const Shader& shader) {
+        prepare(shader, particles.gl_buffer(), pass, role);
+        if (role == Role::Offenders)
+            shader.set("haze", 0.0F);
+        else if (particles.count() < 1000)
+            shader.set("least_pixels", 2.5F);
+    };
+    const std::vector<Sheet> sheets =
+        pass.view.ties && role != Role::Offenders ? pass.view.ties->sheets : std::vector<Sheet>();
+    if (particles.count() >= (std::size_t)tune("SPLATS", (double)fewest_splats) && sheets.empty() &&
+        Splats::is_possible(particles.count(), pass.size)) {
+        (splats_ ? *splats_ : splats_.emplace()).draw(particles, pass.size, prepare_shader);
+        prepare_shader(spheres_);
+        return splats_->draw_the_rest();
+    }
+    prepare_shader(spheres_);
     std::size_t next = 0;
-    for (const Sheet& sheet : view.ties ? view.ties->sheets : std::vector<Sheet>())
+    for (const Sheet& sheet : sheets)
         if (sheet.count > sheet.side + 1 && sheet.first >= next) {
             draw_points(next, sheet.first);
             next = sheet.first + sheet.count;
         }
     draw_points(next, particles.count());
+}
+
+void Solids::draw(const ParticleStream& particles, const Pass& pass) {
+    const View& view = pass.view;
+    const Role role = view.highlights_offenders ? Role::Crowd : Role::Everything;
+    draw_spheres(particles, pass, role);
     if (view.ties)
         draw_ties(particles, pass, role);
     if (view.arrows) {
@@ -133,9 +152,7 @@ void Solids::draw(const ParticleStream& particles, const Pass& pass) {
 }
 
 void Solids::draw_offenders(const ParticleStream& particles, const Pass& pass) {
-    prepare(spheres_, particles.gl_buffer(), pass, Role::Offenders);
-    spheres_.set("haze", 0.0F);
-    draw_points(0, particles.count());
+    draw_spheres(particles, pass, Role::Offenders);
 }
 
 } // namespace nanscope

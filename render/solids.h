@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/pass.h"
+#include "render/splats.h"
 
 #include <memory>
 #include <optional>
@@ -16,18 +17,23 @@ public:
     void draw(const ParticleStream& particles, const Pass& pass);
     void draw_offenders(const ParticleStream& particles, const Pass& pass);
 
+    /// From this many particles on, spheres are splatted where the context can.
+    static inline std::size_t fewest_splats = 10'000;
+
 private:
-    /// As in particle.vert.
+    /// As in common.glsl.
     enum class Role { Everything, Crowd, Offenders, Obstacle };
 
     void prepare(const Shader& shader, unsigned buffer, const Pass& pass, Role role);
+    void draw_spheres(const ParticleStream& particles, const Pass& pass, Role role);
     void take_up(const std::shared_ptr<const Ties>& ties);
     void draw_ties(const ParticleStream& particles, const Pass& pass, Role role);
     void draw_obstacle(const Ball& ball, const Pass& pass);
 
-    Shader spheres_{"particle.vert", "sphere.geom", "sphere.frag"};
+    Shader spheres_{"particle.glsl", "particle.vert", "sphere.geom", "sphere.glsl", "sphere.frag"};
     // These are built when first needed.
     std::optional<Shader> bonds_, arrows_, cloth_;
+    std::optional<Splats> splats_;
     GlObject layout_{GlObject::Type::VertexArray};
     GlObject corners_{GlObject::Type::Buffer}; ///< the indices of the bonds' ends, then of each sheet's triangles
     GlObject obstacle_{GlObject::Type::Buffer};

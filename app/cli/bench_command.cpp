@@ -17,10 +17,21 @@ struct Benchmark {
     bool only_by_name = false;
 };
 
-constexpr std::array benchmarks{Benchmark{"melt", measure_stepping},       Benchmark{"gas", measure_stepping},
-                                Benchmark{"guards", measure_guards},       Benchmark{"reload", measure_reload},
-                                Benchmark{"read", measure_reading},        Benchmark{"seek", measure_seeking, true},
-                                Benchmark{"window", measure_window, true}, Benchmark{"soak", measure_soaking, true}};
+constexpr std::array benchmarks{Benchmark{"melt", measure_stepping},
+                                Benchmark{"melt-huge", measure_stepping, true},
+                                Benchmark{"gas", measure_stepping},
+                                Benchmark{"sand", measure_stepping},
+                                Benchmark{"dam-break", measure_stepping},
+                                Benchmark{"gravity", measure_stepping},
+                                Benchmark{"watch", measure_watching},
+                                Benchmark{"guards", measure_guards},
+                                Benchmark{"reload", measure_reload},
+                                Benchmark{"read", measure_reading},
+                                Benchmark{"seek", measure_seeking, true},
+                                Benchmark{"window", measure_window, true},
+                                Benchmark{"window-gas", measure_window, true},
+                                Benchmark{"start", measure_starting, true},
+                                Benchmark{"soak", measure_soaking, true}};
 
 std::vector<Benchmark> chosen_benchmarks(const Texts& names) {
     std::vector<Benchmark> chosen;
@@ -49,7 +60,7 @@ int bench_command(const Options& options) {
     const std::vector<Benchmark> chosen = chosen_benchmarks(options.names);
     const Device& device = choose_device(all_devices(), options.device);
     if (!options.json)
-        print(fmt::format("{}\n{:<8}{:>11}  {:>13} {:<18}{:>6}  {}\n", device.name, "name", "particles", "median", "",
+        print(fmt::format("{}\n{:<10}{:>12}  {:>13} {:<18}{:>6}  {}\n", device.name, "name", "particles", "median", "",
                           "spread", "note"));
 
     Json list = Json::array();
@@ -59,7 +70,8 @@ int bench_command(const Options& options) {
              was_interrupted() ? Measurements() : benchmark.measure(std::string(benchmark.name), options, device)) {
             std::ranges::sort(row.repeats);
             const double median = row.repeats.empty() ? NAN : row.repeats[row.repeats.size() / 2];
-            const double spread = row.repeats.empty() ? NAN : (row.repeats.back() - row.repeats.front()) / median;
+            const double spread =
+                row.repeats.empty() ? NAN : (row.repeats.back() - row.repeats.front()) / std::abs(median);
             sound &= row.sound;
             list.push_back({{"name", row.name},
                             {"particles", row.particles},
@@ -70,7 +82,7 @@ int bench_command(const Options& options) {
                             {"sound", row.sound},
                             {"note", row.note}});
             if (!options.json)
-                print(fmt::format("{:<8}{:>11}  {:>13} {:<18}{:>5.1f}%  {}{}\n", row.name,
+                print(fmt::format("{:<10}{:>12}  {:>13} {:<18}{:>5.1f}%  {}{}\n", row.name,
                                   with_commas(static_cast<std::int64_t>(row.particles)), with_magnitude(median),
                                   row.unit, 100 * spread, row.sound ? "" : "WRONG: ", row.note));
         }

@@ -1,18 +1,23 @@
 #include "app/cli/benchmarks.h"
 #include "app/cli/qt_application.h"
 #include "app/cli/terminal.h"
+#include "app/control/start_run.h"
 #include "app/window/main_window.h"
 #include "app/window/share_group.h"
 #include "app/window/viewport.h"
+#include "sim/engine/batch_sizer.h"
 #include "sim/io/input.h"
 #include "sim/models/models.h"
 
 #include <QCoreApplication>
+#include <QProcess>
 #include <QTimer>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cstdint>
 #include <fstream>
+#include <memory>
 
 namespace nanscope {
 namespace {
@@ -23,16 +28,34 @@ void let_play(int milliseconds) {
     loop.exec();
 }
 
+/// Over a second, after another.
+double steps_per_second(const std::shared_ptr<Context>& context, const Scene& scene) {
+    const auto run = start_timeline(context, Opening(scene), {.quiet = true});
+    BatchSizer batch(0.1);
+    double rate = 0;
+    for (int second = 0; second < 2; ++second) {
+        const Clock::time_point start = Clock::now();
+        const std::int64_t first = run->step();
+        while (seconds_since(start) < 1 && !run->engine().fault())
+            batch.learn(batch.steps(), timed_steps(*run, batch.steps()));
+        rate = static_cast<double>(run->step() - first) / seconds_since(start);
+    }
+    return rate;
+}
+
 } // namespace
 
 Measurements measure_window(const std::string& name, const Options& options, const Device& device) {
-    Texts assignments{"view.pace=max", device.is_cpu() ? "particles.0.count=32000" : "particles.0.count=1048576"};
+    const bool is_gas = name == "window-gas";
+    const int usual_count = is_gas ? (device.is_cpu() ? 1 << 18 : 16'000'000) : device.is_cpu() ? 32'000 : 1 << 20;
+    Texts assignments{"view.pace=max", fmt::format("particles.0.count={}", usual_count)};
     assignments.insert(assignments.end(), options.assignments.begin(), options.assignments.end());
-    const Scene scene = load_scene(scene_schema(), "melt", assignments);
+    const Scene scene = load_scene(scene_schema(), is_gas ? "gas" : "melt", assignments);
 
     const auto application = make_window_application();
     ShareGroup share_group;
     const DrawableContext& drawable = share_group.open(device);
+    const double undisturbed = steps_per_second(drawable.context, scene);
     Session session(drawable, scene);
     catch_interrupts();
     MainWindow window(share_group, session);
@@ -45,6 +68,7 @@ Measurements measure_window(const std::string& name, const Options& options, con
     const std::string path = (drawable.shared ? "CL/GL sharing: " : "host copy: ") + drawable.reason;
     Measurements results{{name, count, "frames/s", {}, path},
                          {name, count, "particle-steps/s", {}, "while drawing"},
+                         {name, count, "% of the speed", {}, "without a window"},
                          {name, count, "host bytes/frame", {}, "statistics included"}};
     const auto counters = [&] {
         return std::array{static_cast<double>(window.viewport().frames_drawn()),
@@ -59,10 +83,27 @@ Measurements measure_window(const std::string& name, const Options& options, con
         const double frames = after[0] - before[0];
         results[0].repeats.push_back(frames / seconds_since(start));
         results[1].repeats.push_back((after[1] - before[1]) * static_cast<double>(count) / seconds_since(start));
-        results[2].repeats.push_back((after[2] - before[2]) / std::max(frames, 1.0));
+        results[2].repeats.push_back(100 * results[1].repeats.back() / static_cast<double>(count) / undisturbed);
+        results[3].repeats.push_back((after[2] - before[2]) / std::max(frames, 1.0));
     }
     results[1].sound = !window.shown().fault;
     return results;
+}
+
+Measurements measure_starting(const std::string& name, const Options&, const Device& device) {
+    Measurement result{.name = name, .unit = "s", .note = "to the first frame of the default scene"};
+    // The first start fills the drivers' caches.
+    for (int repeat = -1; repeat < repeat_count && result.sound && !was_interrupted(); ++repeat) {
+        QProcess program;
+        program.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+        const Clock::time_point start = Clock::now();
+        program.start("/proc/self/exe", {"--first-frame", "--device", QString::number(device.index)});
+        result.sound = program.waitForReadyRead();
+        if (repeat >= 0)
+            result.repeats.push_back(seconds_since(start));
+        program.waitForFinished();
+    }
+    return {result};
 }
 
 Measurements measure_soaking(const std::string& name, const Options& options, const Device& device) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/cli/commands.h"
+#include "app/control/rate_meter.h"
 
 namespace nanscope {
 
-class Engine;
 struct Device;
 
 inline constexpr int repeat_count = 5;
@@ -21,14 +21,23 @@ struct Measurement {
 
 using Measurements = std::vector<Measurement>;
 
-/// The seconds that these steps take.
-double timed_steps(Engine& engine, std::int64_t steps);
+/// The seconds that these steps of an Engine or a Timeline take.
+template <class Run>
+double timed_steps(Run& run, std::int64_t steps) {
+    const Clock::time_point start = Clock::now();
+    run.advance(steps);
+    return seconds_since(start);
+}
 
-/// Particle-steps per second of a built-in scene, at each of its usual counts or at the one that --set gives.
-Measurements measure_stepping(const std::string& scene_name, const Options& options, const Device& device);
+/// Particle-steps per second of a workload, with its history kept. --verbose adds the device's time in each kernel.
+Measurements measure_stepping(const std::string& name, const Options& options, const Device& device);
+/// What the watch and the history add to the time of a step of `melt`.
+Measurements measure_watching(const std::string& name, const Options& options, const Device& device);
 
-/// A real window playing `melt` flat out: its frames, its steps, and the bytes that cross the host.
+/// A real window playing flat out: its frames, its steps, and the bytes that cross the host.
 Measurements measure_window(const std::string& name, const Options& options, const Device& device);
+/// The time from starting the program to its first frame.
+Measurements measure_starting(const std::string& name, const Options& options, const Device& device);
 
 /// The time of a user's pair-loop kernel with guards, against the same without.
 Measurements measure_guards(const std::string& name, const Options& options, const Device& device);

@@ -162,6 +162,7 @@ void describe_commands(CLI::App& app, Options& options, Command& chosen) {
     add_scene_options(app, options, "Pause at this step");
     add_size(app, options, "The window's size");
     app.add_flag("--paused", options.paused, "Start paused");
+    app.add_flag("--first-frame", options.first_frame_only)->group(""); // for `bench start`
     add_logging_flags(app);
 
     CLI::App& run = add("run", run_command, "Run without a display, and stop at the first fault");

@@ -47,6 +47,7 @@ struct Options {
     int height = 0;
     bool json = false;
     bool paused = false;
+    bool first_frame_only = false;
     bool keys = false;
     bool check = false;
     bool unguarded = false;

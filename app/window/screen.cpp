@@ -2,6 +2,7 @@
 
 #include "render/renderer.h"
 #include "sim/core/errors.h"
+#include "sim/core/tune.h"
 
 #include <QImage>
 #include <QOffscreenSurface>
@@ -29,6 +30,8 @@ class CompositedScreen : public Screen, public QOpenGLWidget {
 public:
     CompositedScreen(QWidget& parent, Artist artist) : QOpenGLWidget(&parent), artist_(std::move(artist)) {
         fill_parent(*this);
+        connect(this, &QOpenGLWidget::aboutToCompose, [] { lap("g4 widgets"); });
+        connect(this, &QOpenGLWidget::frameSwapped, [] { lap("g5 compose"); });
     }
     void redraw() override { update(); }
     void make_current() override { makeCurrent(); }
@@ -37,8 +40,12 @@ public:
 protected:
     void paintGL() override {
         artist_.draw(defaultFramebufferObject());
-        QPainter painter(this);
-        artist_.paint_over(painter);
+        lap("g2 draw");
+        {
+            QPainter painter(this);
+            artist_.paint_over(painter);
+        }
+        lap("g3 overlay");
     }
 
 private:

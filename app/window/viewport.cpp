@@ -5,6 +5,7 @@
 #include "app/control/overlay.h"
 #include "render/particle_stream.h"
 #include "sim/core/frame.h"
+#include "sim/core/tune.h"
 #include "sim/diagnose/compare.h"
 
 #include <QAction>
@@ -187,7 +188,9 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
     if (!run_ || broken_)
         return;
     try {
+        lap("g0 to paint");
         load_pending_frame();
+        lap("g1 load");
         const bool still = !playing_ && !dragging_ && flight_.state() != QAbstractAnimation::Running;
         View view = picture_.view;
         view.background = view.background == Background::Transparent ? Background::White : view.background;

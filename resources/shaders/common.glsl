@@ -12,6 +12,9 @@ uniform float haze;
 uniform vec2 haze_range;
 uniform vec3 period; // the edge on a periodic axis, else 0
 
+const int crowd = 1, offenders = 2, obstacle = 3;
+uniform int role; // of the particles being drawn; otherwise everything
+
 // A particle as particle.vert hands it on. A radius of 0 hides it.
 #define PARTICLE Particle { vec3 place; vec3 centre; float radius; vec3 color; vec3 arrow; int index; }
 

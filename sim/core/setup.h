@@ -35,6 +35,8 @@ struct Setup {
     /// Builds the physics with probes; see trace_everything.
     std::optional<std::size_t> tracing;
     TraceOrders first_orders;
+    /// Only for timing the watch: pair forces then run with neither tests nor statistics.
+    bool is_unwatched = false;
 
     /// Of a file's particles between which no force acts.
     std::optional<ContactSurvey> contacts;

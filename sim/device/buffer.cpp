@@ -19,8 +19,13 @@ Buffer::Buffer(const Context& context, std::string name, std::size_t bytes) : na
                                        byte_size(static_cast<double>(device.largest_buffer))));
     cl_int status = CL_SUCCESS;
     // Padded, so that none is empty, copies can go by whole vectors, and a guard can send any vector to its start.
-    buffer_ = std::make_shared<cl::Buffer>(context.handle(), CL_MEM_READ_WRITE,
-                                           std::max<std::size_t>((bytes + 15) / 16 * 16, 128), nullptr, &status);
+    buffer_.reset(new cl::Buffer(context.handle(), CL_MEM_READ_WRITE,
+                                 std::max<std::size_t>((bytes + 15) / 16 * 16, 128), nullptr, &status),
+                  [allocated = context.allocated_, bytes](const cl::Buffer* buffer) {
+                      *allocated -= bytes;
+                      delete buffer;
+                  });
+    *context.allocated_ += bytes;
     check(status, "allocating", name_);
 }
 

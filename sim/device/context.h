@@ -2,6 +2,7 @@
 
 #include "sim/device/device.h"
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -24,12 +25,17 @@ public:
 
     const Device& device() const { return device_; }
     const cl::Context& handle() const { return *context_; }
+    /// The size of all its buffers that exist now.
+    std::size_t allocated_bytes() const { return *allocated_; }
 
 private:
     friend class Program;
+    friend class Buffer;
 
     Device device_;
     std::unique_ptr<cl::Context> context_;
+    std::shared_ptr<std::atomic<std::size_t>> allocated_ =
+        std::make_shared<std::atomic<std::size_t>>(0); ///< buffers may outlive it
     std::mutex programs_mutex_;
     std::map<std::string, std::shared_ptr<cl::Program>> programs_; ///< by options and source
 };

@@ -31,6 +31,7 @@ struct Device {
     bool has_double = false;
 
     bool is_cpu() const { return type == "cpu"; }
+    bool takes_ptx() const { return platform == "NVIDIA CUDA"; }
 };
 
 /// Every usable device of every platform. Throws a MachineError that says what to install when there is none.

@@ -8,12 +8,17 @@
 #include <spdlog/stopwatch.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace nanscope {
 namespace {
 
 std::shared_ptr<cl::Program> build(const Context& context, const std::string& source, const std::string& options) {
     const spdlog::stopwatch watch;
+    if (const char* dump = std::getenv("DUMP")) {
+        static int k = 0;
+        std::ofstream(dump + std::to_string(k++) + ".cl") << source;
+    }
     cl_int status = CL_SUCCESS;
     auto program = std::make_shared<cl::Program>(context.handle(), source, false, &status);
     check(status, "creating a program");

@@ -4,6 +4,11 @@
 
 #include <fmt/core.h>
 
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+
 namespace nanscope {
 namespace {
 
@@ -28,7 +33,7 @@ Queue::~Queue() {
 void Queue::launch(const Kernel& kernel, const LaunchSize& size) {
     check(clEnqueueNDRangeKernel((*queue_)(), kernel.handle()(), static_cast<cl_uint>(size.dimensions), nullptr,
                                  size.global.data(), size.local[0] == 0 ? nullptr : size.local.data(), 0, nullptr,
-                                 nullptr),
+                                 launches_ ? &launches_->emplace(kernel.name(), cl::Event())->second() : nullptr),
           "launching", kernel.name());
 }
 
@@ -69,6 +74,26 @@ void Queue::copy_to_gl(const Buffer& from, const Buffer& shared, std::size_t byt
     copy(from, shared, bytes);
     check(queue_->enqueueReleaseGLObjects(&objects), "releasing", shared.name());
     finish();
+}
+
+std::map<std::string, double> Queue::profile(const std::function<void()>& work) {
+    finish();
+    // Timing slows every launch, so it has a queue of its own.
+    cl_int status = CL_SUCCESS;
+    const cl::CommandQueue timing(context_->handle(), cl::Device(device().id, true), CL_QUEUE_PROFILING_ENABLE,
+                                  &status);
+    check(status, "creating a queue on", device().name);
+    const cl::CommandQueue plain = std::exchange(*queue_, timing);
+    launches_ = std::make_unique<std::multimap<std::string, cl::Event>>();
+    work();
+    finish();
+    *queue_ = plain;
+    std::map<std::string, double> seconds;
+    const auto launches = std::move(launches_);
+    for (const auto& [name, event] : *launches)
+        seconds[name] += 1e-9 * static_cast<double>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                                    event.getProfilingInfo<CL_PROFILING_COMMAND_START>());
+    return seconds;
 }
 
 void Queue::finish() {

@@ -3,11 +3,15 @@
 #include "sim/device/context.h"
 #include "sim/device/program.h"
 
+#include <functional>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace cl {
 class CommandQueue;
-}
+class Event;
+} // namespace cl
 
 namespace nanscope {
 
@@ -54,6 +58,9 @@ public:
     void copy_to_gl(const Buffer& from, const Buffer& shared, std::size_t bytes);
     void finish();
 
+    /// The device's time in each kernel that `work` launches, in seconds.
+    std::map<std::string, double> profile(const std::function<void()>& work);
+
     /// Bytes read from or written to the host through this queue.
     std::uint64_t host_traffic() const { return host_traffic_; }
 
@@ -61,6 +68,7 @@ private:
     std::shared_ptr<Context> context_;
     std::unique_ptr<cl::CommandQueue> queue_;
     std::uint64_t host_traffic_ = 0;
+    std::unique_ptr<std::multimap<std::string, cl::Event>> launches_; ///< only while profiling
 };
 
 } // namespace nanscope

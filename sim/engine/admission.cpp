@@ -31,13 +31,13 @@ void check_admissible(const Device& device, const Scene& scene, const Box& box, 
 
     const auto particles = static_cast<double>(count);
     const double field = particles * 4 * static_cast<double>(real_size(scene.precision()));
-    double total = 7.25 * field + particles * (8 + window_frames * sizeof(FrameParticle));
+    double total = 10.5 * field + particles * (8 + window_frames * sizeof(FrameParticle));
     double largest = std::max(field, particles * sizeof(FrameParticle));
     // Radii and species are not known yet. Grains count their list themselves.
     if (const double reach = neighbour_reach(scene, {box}); reach > 0 || scene.has_table("granular")) {
-        const double list = NeighbourList::expected_bytes(box, particles, reach);
-        total += list + 4 * field + particles * 40;
-        largest = std::max(largest, list);
+        const double list = NeighbourList::expected_bytes(device, box, particles, reach);
+        total += list + particles * 40;
+        largest = std::max(largest, list / 2);
     }
     for (const Model* model : models_of(scene))
         total += model->memory ? model->memory(scene) * field : 0;

@@ -10,12 +10,13 @@ ContactMemory::ContactMemory(const State& state)
 
 void ContactMemory::follow(const NeighbourList& neighbours, const Buffer& slot_of) {
     const std::size_t size = contact_type(state_.precision()).size;
-    const std::size_t row_bytes = (fixed_contacts + 8 * std::size_t{neighbours.capacity()}) * size;
+    const std::size_t row_bytes = (fixed_contacts + neighbours.places()) * size;
     if (spare_.bytes() != row_bytes * state_.count())
         spare_ = state_.per_particle("contacts", row_bytes);
     const auto old_length = static_cast<cl_uint>(contacts_.bytes() / size / state_.count());
-    state_.launch(carry_.with(state_.count(), neighbours.capacity(), neighbours.list, neighbours.pack_count,
-                              state_.index, slot_of, old_length, contacts_, spare_));
+    NeighbourList::bind(&neighbours, state_, carry_,
+                        carry_.set_from(0, state_.count(), state_.index, slot_of, old_length, contacts_, spare_));
+    state_.launch(carry_);
     std::swap(contacts_, spare_);
     if (std::exchange(is_borrowed_, false))
         spare_ = state_.none;

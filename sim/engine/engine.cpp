@@ -223,9 +223,8 @@ void Engine::stop_for(const KernelStop& stop, std::int64_t step) {
 std::vector<Sample> Engine::advance(std::int64_t steps) {
     std::vector<Sample> samples;
     while (std::ssize(samples) < steps && !fault_) {
-        const auto most =
-            std::min<std::int64_t>({hand_acts_ ? 1 : steps - std::ssize(samples), on_device_->watch.capacity(),
-                                    ramps_.steps_until_stair(clock_, step())});
+        const auto most = std::min<std::int64_t>({hand_acts_ ? 1 : steps - std::ssize(samples), Watch::longest_batch,
+                                                  ramps_.steps_until_stair(clock_, step())});
         const std::vector<Setting> before = ramps_.settings_at(clock_, step());
         take_in(on_device_->stepper->run(clock_, sample_, static_cast<cl_uint>(most)), step() + 1, samples);
         if (!fault_ && hand_acts_)

@@ -3,10 +3,10 @@
 #include "sim/engine/engine.h"
 #include "sim/engine/frame_writer.h"
 #include "sim/engine/hand_kernels.h"
+#include "sim/engine/model_stepper.h"
 #include "sim/engine/trail_recorder.h"
 #include "sim/engine/user_link.h"
 #include "sim/engine/user_stepper.h"
-#include "sim/engine/verlet_stepper.h"
 #include "sim/engine/watch.h"
 
 #include <memory>
@@ -28,7 +28,7 @@ struct Engine::OnDevice {
         if (unlinked)
             link = std::make_unique<UserLink>(state, watch, std::move(unlinked), uses_builtin_integrator(setup.scene));
         if (uses_builtin_integrator(setup.scene) && !setup.footage)
-            stepper = std::make_unique<VerletStepper>(state, watch, link, setup, matter);
+            stepper = ModelStepper::make(state, watch, link, setup, matter);
         else
             stepper = std::make_unique<UserStepper>(watch, link);
     }

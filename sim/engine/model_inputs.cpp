@@ -1,5 +1,6 @@
 #include "sim/engine/model_inputs.h"
 
+#include "sim/core/tune.h"
 #include "sim/models/models.h"
 #include "sim/models/pair_model.h"
 
@@ -7,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 namespace nanscope {
@@ -16,6 +18,12 @@ namespace {
 std::string upper_case(std::string text) {
     std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
     return text;
+}
+
+cl_uint team_for(const State& state) {
+    if (state.queue().device().is_cpu() || state.midway_velocity.bytes() > 0)
+        return 1;
+    return (cl_uint)tune("TEAM", state.crowding() < 400 ? 4 : state.crowding() < 1000 ? 2 : 1);
 }
 
 std::string pair_definitions(const Scene& scene, const Matter& matter) {
@@ -33,8 +41,7 @@ std::string pair_definitions(const Scene& scene, const Matter& matter) {
 
 ModelInputs::ModelInputs(const State& state, const Setup& setup, const Matter& matter)
     : first_bond(state.none), partners(state.none), rest_lengths(state.none), state_(state), matter_(matter),
-      definitions_(pair_definitions(setup.scene, matter)),
-      is_alone_(!setup.kernel && std::ranges::all_of(models_of(setup.scene), &Model::acts_alone)) {
+      definitions_(pair_definitions(setup.scene, matter)), team_(team_for(state)) {
     const Scene& scene = setup.scene;
     std::size_t place = 0;
     for (const Model* model : models_of(scene))
@@ -42,12 +49,12 @@ ModelInputs::ModelInputs(const State& state, const Setup& setup, const Matter& m
             definitions_ += fmt::format("#define NS_{} {}\n", upper_case(model->section.key), place);
             place += model->constants(scene, matter).size();
         }
-    for (const auto& [name, holds] : {std::pair("ALONE", is_alone_),
-                                      {"LIST", neighbour_reach(scene, matter) > 0},
+    for (const auto& [name, holds] : {std::pair("LIST", neighbour_reach(scene, matter) > 0),
                                       {"PINS", matter.pinned > 0},
                                       {"MIDWAY", state.midway_velocity.bytes() > 0},
                                       {"USER_FORCE", setup.kernel.has_value()}})
         definitions_ += fmt::format("#define NS_{} {:d}\n", name, holds);
+    definitions_ += fmt::format("#define NS_TEAM {}\n", team_);
     if (state.precision() == Precision::Double)
         definitions_ += "#define NS_PROMOTED\n";
     if (scene.has_table("springs"))

@@ -5,14 +5,14 @@
 
 namespace nanscope {
 
-/// What kernels/verlet.cl is told of the scene's models: macros, constants and bonds.
+/// What the built-in kernels are told of the scene's models: macros, constants and bonds.
 class ModelInputs {
 public:
     ModelInputs(const State& state, const Setup& setup, const Matter& matter);
 
     const std::string& definitions() const { return definitions_; }
-    /// No force depends on another particle, so one kernel takes the whole step.
-    bool is_alone() const { return is_alone_; }
+    /// How many work-items share one particle's pair forces.
+    cl_uint team() const { return team_; }
 
     /// Takes up the live parameters.
     void update(const Scene& scene);
@@ -27,7 +27,7 @@ private:
     const State& state_;
     const Matter& matter_;
     std::string definitions_;
-    bool is_alone_;
+    cl_uint team_;
 };
 
 } // namespace nanscope

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "sim/engine/state.h"
+#include "sim/engine/cell_sorter.h"
+#include "sim/engine/watch.h"
 
 namespace nanscope {
 
@@ -8,41 +9,38 @@ namespace nanscope {
 class NeighbourList {
 public:
     /// With `by_contact`, a pair reaches only as far as its two radii.
-    NeighbourList(State& state, double cutoff, bool by_contact);
+    NeighbourList(State& state, Watch& watch, double cutoff, bool by_contact);
 
     /// The size of the list itself, for particles spread evenly through the box.
-    static double expected_bytes(const Box& box, double count, double cutoff);
+    static double expected_bytes(const Device& device, const Box& box, double count, double cutoff);
+    /// Sets the LIST_PARAMETERS of kernels/neighbours.h, from this argument on. The list may be null.
+    static void bind(const NeighbourList* list, const State& state, Kernel& kernel, unsigned first);
 
     double cutoff() const { return cutoff_; }
-
-    /// Packs per particle.
-    cl_uint capacity() const { return capacity_; }
+    /// How many neighbours a particle has room for.
+    std::size_t places() const;
+    DeviceArray anchors() { return sorter_.anchors_by_index(); }
 
     /// Sorts the particles by cell and lists every pair within reach, growing the list as needed.
-    /// The forces are not sorted along: the caller finds them anew.
+    /// The forces are lost: the caller finds them anew.
     void rebuild();
-
-    Buffer search;
-    Buffer anchor; ///< the positions at the last rebuild
-    Buffer list;
-    Buffer pack_count;
+    /// The same without waiting. If the list is too short, the next batch halts midway through its first step, and
+    /// grow() must follow.
+    void queue_rebuild();
+    void grow();
 
 private:
-    void choose_cells();
-    void sort_by_cell();
+    void queue_listing();
     void reserve(double packs);
 
     State& state_;
+    Watch& watch_;
     double cutoff_;
-
-    cl_uint capacity_ = 0;
-    cl_int4 cells_{};
-    cl_uint chunks_ = 0;
-
-    Buffer population_, chunk_start_, cell_start_, home_, members_, most_packs_, source_;
-    Buffer spare_index_, spare_position_, spare_previous_, spare_velocity_;
-    Kernel count_cells_, sum_chunks_, scan_chunks_, find_cell_starts_, list_members_, sort_particles_, sort_field_,
-        list_neighbours_;
+    CellSorter sorter_;
+    cl_uint capacity_ = 0; ///< in packs
+    cl_uint split_ = 0;
+    Buffer first_list_, second_list_, pack_count_, most_packs_;
+    Kernel list_neighbours_;
 };
 
 } // namespace nanscope

@@ -1,13 +1,16 @@
 #include "sim/engine/state.h"
 
 #include "sim/core/source.h"
+#include "sim/core/tune.h"
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -21,9 +24,9 @@ constexpr std::size_t piece = std::size_t{1} << 20;
 
 void upload(const State& state, const Buffer& field, const Vectors& xyz, const Numbers& w) {
     for (std::size_t first = 0; first < xyz.size(); first += piece) {
-        Numbers values;
-        for (std::size_t i = first; i < std::min(first + piece, xyz.size()); ++i)
-            values.insert(values.end(), {xyz[i].x, xyz[i].y, xyz[i].z, w.empty() ? 0 : w[i]});
+        Numbers values(4 * std::min(piece, xyz.size() - first));
+        for (std::size_t at = 0, i = first; at < values.size(); at += 4, ++i)
+            std::ranges::copy(std::array{xyz[i].x, xyz[i].y, xyz[i].z, w.empty() ? 0 : w[i]}, &values[at]);
         write_reals(state.queue(), field, state.precision(), values, 4 * first);
     }
 }
@@ -42,7 +45,8 @@ Vectors traits_of(const Setup& setup) {
 
 State::State(Queue& queue, const Setup& setup, Precision precision)
     : queue_(queue), count_(static_cast<cl_uint>(setup.particles.size())), precision_(precision), box_(setup.box),
-      group_size_(std::bit_floor(std::min<std::size_t>(128, queue.device().largest_group))) {
+      group_size_(std::bit_floor(std::min<std::size_t>((std::size_t)tune("GROUP", 128), queue.device().largest_group))),
+      uses_ptx_(queue.device().takes_ptx() && !setup.tracing) {
     position = field("positions");
     previous = field("previous positions");
     velocity = field("velocities");
@@ -75,8 +79,10 @@ State::State(Queue& queue, const Setup& setup, Precision precision)
         field_if(std::ranges::any_of(models_of(setup.scene), &Model::reads_velocities), "midway velocities");
     fluid = field_if(setup.scene.has_table("fluid"), "densities");
     upload(*this, spin, particles.spins, {});
-    upload(*this, traits, traits_of(setup), {});
-    traits_by_index_ = by_index("traits", traits).buffer;
+    const Vectors own_traits = traits_of(setup);
+    const bool traits_differ = std::ranges::adjacent_find(own_traits, std::not_equal_to()) != own_traits.end();
+    upload(*this, traits, own_traits, {});
+    traits_by_index_ = traits_differ ? by_index("traits", traits).buffer : none;
 }
 
 std::vector<std::pair<std::string, const Buffer*>> State::stored_fields() const {
@@ -89,8 +95,10 @@ std::vector<std::pair<std::string, const Buffer*>> State::stored_fields() const 
 }
 
 std::vector<Buffer*> State::carried_fields() {
-    std::vector<Buffer*> fields{&origin, &traits, &spin, &midway_spin, &midway_velocity};
+    std::vector<Buffer*> fields{&spin, &midway_spin, &midway_velocity};
     std::erase_if(fields, [](const Buffer* buffer) { return buffer->bytes() == 0; });
+    if (traits_by_index_.bytes() > 0)
+        fields.push_back(&traits);
     return fields;
 }
 
@@ -98,7 +106,21 @@ void State::restore(const Checkpoint& checkpoint) const {
     for (const auto& [name, buffer] : stored_fields())
         from_index_order(checkpoint.find(name)->buffer, *buffer);
     from_index_order(checkpoint.find(checkpoint.find("previous") ? "previous" : "position")->buffer, previous);
-    from_index_order(traits_by_index_, traits);
+    if (traits_by_index_.bytes() > 0)
+        from_index_order(traits_by_index_, traits);
+}
+
+void State::make_spares() {
+    if (spare_position.bytes() > 0)
+        return;
+    spare_position = field("positions");
+    spare_velocity = field("velocities");
+    spare_field = field("a spare array");
+}
+
+cl_uint State::groups_of(double particles_per_item) const {
+    return static_cast<cl_uint>(
+        std::max(1.0, std::ceil(count_ / (static_cast<double>(group_size_) * particles_per_item))));
 }
 
 void State::find_slots(const Buffer& slot_of) const {
@@ -117,8 +139,10 @@ Buffer State::reals(const std::string& name, const Numbers& values) const {
 
 std::string State::source(const std::string& name, const std::string& definitions) const {
     return fmt::format(
-        "#define NS_DOUBLE {:d}\n#define NS_CPU {:d}\n#define NS_GROUP_SIZE {}\n#define NS_SPINS {:d}\n{}{}",
-        precision_ == Precision::Double, queue_.device().is_cpu(), group_size_, spin.bytes() > 0, definitions,
+        "#define NS_DOUBLE {:d}\n#define NS_CPU {:d}\n#define NS_PTX {:d}\n#define NS_GROUP_SIZE {}\n#define NS_SPINS "
+        "{:d}\n{}{}",
+        precision_ == Precision::Double, queue_.device().is_cpu(), uses_ptx_, group_size_, spin.bytes() > 0,
+        (std::getenv("DEFS") ? std::string("#define ") + std::getenv("DEFS") + "\n" : std::string()) + definitions,
         builtin_source(name));
 }
 

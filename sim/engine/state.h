@@ -34,6 +34,13 @@ public:
     std::string source(const std::string& name, const std::string& definitions = "") const;
     /// Runs a built-in kernel with one work-item per particle.
     void launch(const Kernel& kernel) const { queue_.launch(kernel, count_, group_size_); }
+    /// Or with another share.
+    cl_uint groups_of(double particles_per_item) const;
+    void launch(const Kernel& kernel, cl_uint groups) const {
+        queue_.launch(kernel, groups * group_size_, group_size_);
+    }
+    /// The particles for each compute unit of a GPU, which decide how work is best divided.
+    double crowding() const { return static_cast<double>(count_) / queue_.device().compute_units; }
 
     /// Hands the kernels the scene's live parameters.
     void update_world(const Scene& scene, const Vec3& gravity, double speed_limit);
@@ -46,7 +53,7 @@ public:
     /// A copy of a field in the order of the indices, and the way back.
     DeviceArray by_index(const std::string& name, const Buffer& field) const;
     void from_index_order(const Buffer& from, const Buffer& field) const;
-    /// The arrays that checkpoints hold, and all that are sorted along with the first three. Some may be empty.
+    /// The arrays that checkpoints hold, and those that only some runs need sorted.
     std::vector<std::pair<std::string, const Buffer*>> stored_fields() const;
     std::vector<Buffer*> carried_fields();
     /// Puts the particles of a checkpoint into the present slots.
@@ -57,6 +64,9 @@ public:
     void unsort();
     /// Call this once particles have changed slots.
     void note_sorted() { is_sorted_ = true; }
+
+    /// Allocates the spare arrays.
+    void make_spares();
 
     Buffer world;
     Buffer position;
@@ -71,19 +81,22 @@ public:
     // These are empty unless a model needs them.
     Buffer spin, torque, fluid;
     Buffer midway_velocity, midway_spin; ///< half-way through the step
-    Buffer none;                         ///< always empty: for arguments that a kernel does not use
+    /// For kernels that cannot write in place. Their callers then swap the handles.
+    Buffer spare_position, spare_velocity, spare_field;
+    Buffer none; ///< always empty: for arguments that a kernel does not use
 
 private:
     Kernel slot_kernel(const std::string& name) const;
 
     Queue& queue_;
-    Buffer traits_by_index_;
+    Buffer traits_by_index_; ///< empty where all are alike
     bool is_sorted_ = false;
     mutable std::optional<Program> slot_program_;
     cl_uint count_;
     Precision precision_;
     Box box_;
     std::size_t group_size_;
+    bool uses_ptx_;
 };
 
 } // namespace nanscope

@@ -1,5 +1,9 @@
 #include "sim/engine/step_moment.h"
 
+#include <algorithm>
+#include <span>
+#include <vector>
+
 namespace nanscope {
 
 namespace {
@@ -20,7 +24,20 @@ MomentOnDevice<Real> on_device(const StepMoment& moment) {
             moment.minimising};
 }
 
+static_assert(sizeof(MomentOnDevice<double>) == StepMoment::most_bytes);
+
+template <class Real>
+void write_moments(Queue& queue, const Buffer& buffer, std::span<const StepMoment> moments) {
+    std::vector<MomentOnDevice<Real>> converted(moments.size());
+    std::ranges::transform(moments, converted.begin(), on_device<Real>);
+    queue.write(buffer, converted);
+}
+
 } // namespace
+
+void StepMoment::write(Queue& queue, const Buffer& buffer, std::span<const StepMoment> moments, Precision precision) {
+    (precision == Precision::Double ? write_moments<double> : write_moments<float>)(queue, buffer, moments);
+}
 
 void StepMoment::set_on(Kernel& kernel, unsigned index, Precision precision) const {
     precision == Precision::Double ? kernel.set(index, on_device<double>(*this))

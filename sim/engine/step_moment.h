@@ -1,7 +1,9 @@
 #pragma once
 
 #include "sim/core/scene.h"
-#include "sim/device/program.h"
+#include "sim/device/queue.h"
+
+#include <span>
 
 namespace nanscope {
 
@@ -12,6 +14,9 @@ struct StepMoment {
     bool stepping = false, minimising = false;
 
     void set_on(Kernel& kernel, unsigned index, Precision precision) const;
+    /// Writes several, to the start of a buffer.
+    static void write(Queue& queue, const Buffer& buffer, std::span<const StepMoment> moments, Precision precision);
+    static constexpr std::size_t most_bytes = 40;
 };
 
 } // namespace nanscope

@@ -16,7 +16,7 @@ public:
     /// Takes up the scene's live parameters and measures the current step. The report holds that one step.
     virtual BatchReport adopt(const Scene& scene, const StepClock& clock, const Sample& now) = 0;
 
-    /// Takes `most` steps, which is within the watch's capacity, or stops at a fault.
+    /// Takes at least one step and at most `most`, or stops at a fault.
     virtual BatchReport run(const StepClock& clock, const Sample& now, cl_uint most) = 0;
 
     /// Adds what it needs to go on, beyond the particles.

@@ -18,6 +18,8 @@ using Clock = std::chrono::steady_clock;
 
 /// A seek replays at most about this long, or for a user's kernels twice that.
 constexpr double checkpoint_seconds = 0.06;
+/// Unless checkpoints would then take more than this share of the time.
+constexpr double checkpoint_share = 0.015;
 /// A checkpoint costs about a step.
 constexpr std::int64_t fewest_steps_between = 25;
 
@@ -171,10 +173,14 @@ std::vector<Sample> Timeline::advance(std::int64_t steps) {
                 diverged_ = true;
                 jump(*next);
             }
-        } else if (seconds_since_checkpoint_ > checkpoint_seconds &&
+        } else if (seconds_since_checkpoint_ > std::max(checkpoint_seconds, checkpoint_cost_ / checkpoint_share) &&
                    step() - (before ? before->step() : 0) >= fewest_steps_between &&
                    (!diverged_ || step() == last_step())) {
+            const Clock::time_point keeping = Clock::now();
             keep_checkpoint();
+            // One slow checkpoint must not leave a long gap.
+            checkpoint_cost_ = std::min(std::chrono::duration<double>(Clock::now() - keeping).count(),
+                                        2 * checkpoint_cost_ + checkpoint_share * checkpoint_seconds);
         }
     }
     return samples;

@@ -95,6 +95,7 @@ private:
     std::unique_ptr<Follower> follower_;
     std::size_t changes_made_ = 0;
     double seconds_since_checkpoint_ = 0;
+    double checkpoint_cost_ = 0; ///< in seconds
 
     std::set<std::int64_t> verified_; ///< checkpoints that a replay has arrived at
     bool diverged_ = false;

@@ -2,6 +2,8 @@
 
 #include "sim/engine/user_link.h"
 
+#include <algorithm>
+
 namespace nanscope {
 
 BatchReport UserStepper::adopt(const Scene&, const StepClock&, const Sample&) {
@@ -12,6 +14,7 @@ BatchReport UserStepper::adopt(const Scene&, const StepClock&, const Sample&) {
 }
 
 BatchReport UserStepper::run(const StepClock& clock, const Sample& now, cl_uint most) {
+    most = std::min(most, watch_.capacity());
     const std::int64_t first_step = now.step + 1;
     for (cl_uint step = 0; step < most; ++step) {
         link_->queue_step(step, {first_step + step, clock.time_at(first_step + step - 1)});

@@ -27,24 +27,28 @@ StepStatistics statistics_in(std::span<const std::byte> entry) {
 } // namespace
 
 Watch::Watch(const State& state)
-    : state_(state), groups_(std::max<cl_uint>(
-                         1, static_cast<cl_uint>((state.count() + state.group_size() - 1) / state.group_size()))),
-      capacity_(std::clamp<cl_uint>((1U << 21) / groups_, 4, 512)),
-      program_(state.queue().context(), state.source("watch.cl")), watch_(program_.kernel("watch")),
-      summarise_(program_.kernel("summarise")) {
+    : state_(state), groups_(state.groups_of(1)), program_(state.queue().context(), state.source("watch.cl")),
+      watch_(program_.kernel("watch")), summarise_(program_.kernel("summarise")), release_(program_.kernel("release")) {
     const Context& context = state.queue().context();
 
     latch = Buffer(context, "latch", sizeof(cl_uint));
     fault_counts = Buffer(context, "fault counts", sizeof(ReportHeader::fault_counts));
-    ring = Buffer(context, "statistics", entry_size() * capacity_ * groups_);
-    report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size() * capacity_);
+    ring = Buffer(context, "statistics",
+                  entry_size() *
+                      std::max<std::size_t>(std::min<std::size_t>(std::size_t{longest_batch} * 4 * groups_, 1 << 21),
+                                            std::size_t{16} * groups_));
+    report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size() * longest_batch);
     marks_ = state.per_particle("offenders", sizeof(cl_uint));
     release();
 }
 
 void Watch::release() {
-    state_.queue().fill(latch, 0xff);
-    state_.queue().fill(fault_counts, 0);
+    state_.launch(release_.with(latch, fault_counts), 1);
+}
+
+cl_uint Watch::capacity(cl_uint groups) const {
+    return static_cast<cl_uint>(
+        std::min<std::size_t>(longest_batch, ring.bytes() / entry_size() / (groups ? groups : groups_)));
 }
 
 void Watch::queue_step(cl_uint step) {
@@ -52,10 +56,9 @@ void Watch::queue_step(cl_uint step) {
                               state_.velocity, state_.force, state_.virial, state_.spin, state_.origin));
 }
 
-BatchReport Watch::collect(cl_uint steps) {
+BatchReport Watch::collect(cl_uint steps, cl_uint groups) {
     Queue& queue = state_.queue();
-    queue.launch(summarise_.with(groups_, latch, fault_counts, ring, report_), steps * state_.group_size(),
-                 state_.group_size());
+    state_.launch(summarise_.with(groups ? groups : groups_, latch, fault_counts, ring, report_), steps);
     const auto bytes = queue.read<std::byte>(report_, sizeof(ReportHeader) + entry_size() * steps);
     ReportHeader header{};
     std::memcpy(&header, bytes.data(), sizeof header);

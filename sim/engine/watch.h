@@ -38,6 +38,11 @@ struct BatchReport {
     /// A guard stopped the step after these, which has been undone.
     std::optional<KernelStop> kernel_stop;
 
+    /// Goes on with the report of the next batch.
+    void append(const BatchReport& next) {
+        steps.insert(steps.end(), next.steps.begin(), next.steps.end());
+        fault_counts = next.fault_counts;
+    }
     bool has_fault() const { return fault_counts != decltype(fault_counts){}; }
 };
 
@@ -46,15 +51,17 @@ class Watch {
 public:
     explicit Watch(const State& state);
 
-    /// The most steps that one batch can hold.
-    cl_uint capacity() const { return capacity_; }
+    static constexpr cl_uint longest_batch = 512;
+
+    /// The most steps that one batch can hold, if each is watched by so many work-groups; 0 is a work-item a particle.
+    cl_uint capacity(cl_uint groups = 0) const;
 
     /// Queues the test of one step of the batch, for physics that does not test what it writes.
     void queue_step(cl_uint step);
     /// Lets the observers see a step that has just been queued.
     void show_observers(cl_uint step_in_batch, std::int64_t step) const;
     /// Waits for a batch of this many steps, and readies the latch for the next.
-    BatchReport collect(cl_uint steps);
+    BatchReport collect(cl_uint steps, cl_uint groups = 0);
 
     /// Readies the latch and the counts for a new batch.
     void release();
@@ -78,12 +85,13 @@ private:
 
     const State& state_;
     cl_uint groups_;
-    cl_uint capacity_;
+
     Buffer report_;
     Buffer marks_; ///< by index: an offender's slot plus one, else 0
     Program program_;
     Kernel watch_;
     Kernel summarise_;
+    Kernel release_;
 };
 
 } // namespace nanscope

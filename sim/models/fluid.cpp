@@ -175,7 +175,7 @@ Model fluid_model() {
                 },
             .add_forces = add_fluid_forces,
             .reads_velocities = true,
-            .memory = [](const Scene&) { return 2.0; }};
+            .memory = [](const Scene&) { return 4.0; }};
 }
 
 } // namespace nanscope

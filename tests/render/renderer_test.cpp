@@ -10,6 +10,7 @@
 
 #include <memory>
 #include <numbers>
+#include <utility>
 
 namespace nanscope {
 namespace {
@@ -51,6 +52,33 @@ TEST(Renderer, ASphereIsARoundShadedDiscWithASmoothEdge) {
         EXPECT_NEAR(test::count_pixels(image, is_drawn) / (std::numbers::pi * radius * radius), 1, 0.03);
         EXPECT_GT(qGray(image.pixel(80, 70)), qGray(image.pixel(125, 135)) + 30);
         EXPECT_GT(test::count_pixels(image, [](QRgb pixel) { return qRed(pixel) > 170 && qRed(pixel) < 230; }), 60);
+    }
+}
+
+TEST(Renderer, SplatsLookLikeRasterisedSpheres) {
+    std::vector<FrameParticle> frame{{0.3F, 0.3F, 0.4F, 0.25F, 0.9F, 0}};
+    for (int i = 0; i < 3000; ++i) {
+        const auto spread = [i](float turn) { return std::fmod(turn * static_cast<float>(i), 1.0F) - 0.5F; };
+        frame.push_back({spread(0.8192F), spread(0.671F), spread(0.5497F), 0.03F * (0.5F + spread(0.618F)),
+                         0.5F + spread(0.414F), i % 500 == 0 ? FrameParticle::offender_bit : 0});
+    }
+    std::vector<View> views(4, plain_view);
+    views[0].camera = Camera::facing(30, 20);
+    views[1].camera.orthographic = true;
+    views[1].slice = Slice{0, 0.2, 0.7};
+    views[2].camera = plain_view.camera.close_to(Vec3(0.1, -0.1, 0), 0.01, plain_view.box, 1);
+    views[3].highlights_offenders = true;
+    for (const View& view : views) {
+        const QImage rasterised = draw(frame, view);
+        const std::size_t usual = std::exchange(Solids::fewest_splats, 0);
+        const QImage splatted = draw(frame, view);
+        Solids::fewest_splats = usual;
+        int different = 0;
+        for (int at = 0; at < side * side; ++at)
+            different += std::abs(qGray(rasterised.pixel(at % side, at / side)) -
+                                  qGray(splatted.pixel(at % side, at / side))) > 8;
+        EXPECT_GT(test::count_pixels(splatted, is_drawn), side * side / 10);
+        EXPECT_LT(different, side * side / 500);
     }
 }
 

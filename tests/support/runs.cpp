@@ -6,6 +6,8 @@
 #include "sim/io/scene_file.h"
 #include "sim/models/models.h"
 
+#include <cstdint>
+
 namespace nanscope::test {
 
 const std::shared_ptr<Context>& context() {
@@ -13,6 +15,14 @@ const std::shared_ptr<Context>& context() {
     // Never destroyed: drivers may unload before static objects end.
     static const auto* shared = new auto(std::make_shared<Context>(choose_device(all_devices(), wish ? wish : "")));
     return *shared;
+}
+
+std::shared_ptr<Context> as_gpu(unsigned compute_units, std::uint64_t largest_buffer) {
+    Device device = context()->device();
+    device.type = "gpu";
+    device.compute_units = compute_units;
+    device.largest_buffer = largest_buffer;
+    return std::make_shared<Context>(device);
 }
 
 Scene scene(const std::string& input_or_toml, const Texts& assignments) {

@@ -2,12 +2,16 @@
 
 #include "sim/engine/engine.h"
 
+#include <cstdint>
 #include <functional>
 
 namespace nanscope::test {
 
 /// The best device, or the one that NANSCOPE_TEST_DEVICE names.
 const std::shared_ptr<Context>& context();
+
+/// The same device, taken for a GPU of so many compute units. That gives it a GPU's lists and division of work.
+std::shared_ptr<Context> as_gpu(unsigned compute_units, std::uint64_t largest_buffer = 1 << 28);
 
 /// A built-in scene's name, a file or TOML text, with --set assignments. The text counts as the file "test.toml".
 Scene scene(const std::string& input_or_toml, const Texts& assignments = {});

@@ -1,4 +1,6 @@
+#include "app/control/start_run.h"
 #include "sim/models/models.h"
+#include "tests/support/physics.h"
 #include "tests/support/runs.h"
 
 #include <gtest/gtest.h>
@@ -51,22 +53,54 @@ TEST(NeighbourList, MissesNoPairInAnyBox) {
         {"box.lo=[1e3,-7,0]", "box.hi=[1013,0,6]", "box.boundary=periodic", "particles.0.count=200",
          "build_options=-cl-fast-relaxed-math"},
     };
-    for (const Texts& box : boxes) {
-        SCOPED_TRACE(box[0] + ' ' + box[1]);
-        const auto engine = test::start(hot_fluid, box);
-        for (int check = 0; check < 40; ++check) {
-            expect_all_pairs(*engine);
-            engine->advance(check < 30 ? 1 : 23);
+    for (const auto& context : {test::context(), test::as_gpu(100)})
+        for (const Texts& box : boxes) {
+            SCOPED_TRACE(box[0] + ' ' + box[1]);
+            const auto engine = start_run(context, test::scene(hot_fluid, box));
+            for (int check = 0; check < 40; ++check) {
+                expect_all_pairs(*engine);
+                engine->advance(check < 30 ? 1 : 23);
+            }
         }
+}
+
+TEST(NeighbourList, GrowsInTheMiddleOfABatch) {
+    for (const auto& context : {test::context(), test::as_gpu(100)}) {
+        const Scene scene =
+            test::scene(hot_fluid, {"box.size=[6, 60, 6]", "particles.0.count=400", "gravity=[0, -40, 0]", "dt=0.001"});
+        const auto batched = start_run(context, scene), stepped = start_run(context, scene);
+        const std::size_t at_first = context->allocated_bytes();
+        batched->advance(1500);
+        EXPECT_GT(context->allocated_bytes(), at_first);
+        while (stepped->step() < 1500 && !stepped->fault())
+            stepped->advance(3);
+        EXPECT_EQ(test::hash(*batched), test::hash(*stepped));
+        batched->change({"gravity.1", 0.0});
+        expect_all_pairs(*batched);
     }
 }
 
+/// Layers of over 65,536 slots break a GPU's packs, and the list is larger than the device's largest buffer.
+TEST(NeighbourList, SpansFarSlotsAndTwoBuffersOnAGpu) {
+    const Scene scene = test::scene("melt", {"particles.0.count=216000", "box.shape=[1, 1, 0.0556]",
+                                             "lennard_jones.cutoff=2.9", "particles.0.layout=grid"});
+    const auto usual = start_run(test::context(), scene), split = start_run(test::as_gpu(1, 70'000'000), scene);
+    usual->advance(12);
+    split->advance(12);
+    ASSERT_FALSE(split->fault());
+    EXPECT_LT(test::largest_gap(usual->particles().velocities, split->particles().velocities), 1e-3);
+    EXPECT_NEAR(split->sample().potential_energy / usual->sample().potential_energy, 1, 1e-5);
+}
+
 TEST(NeighbourList, GrowsForADenseClusterInAHugeBox) {
-    const auto engine = test::start(hot_fluid, {"box.size=1e4", "box.boundary=periodic", "particles.0.count=500",
-                                                "particles.0.region_hi=[8e-4,8e-4,8e-4]", "lennard_jones.cutoff=4"});
-    expect_all_pairs(*engine);
-    engine->advance(100);
-    expect_all_pairs(*engine);
+    for (const auto& context : {test::context(), test::as_gpu(100)}) {
+        const auto engine = start_run(
+            context, test::scene(hot_fluid, {"box.size=1e4", "box.boundary=periodic", "particles.0.count=1372",
+                                             "particles.0.region_hi=[12e-4,12e-4,12e-4]", "lennard_jones.cutoff=6"}));
+        expect_all_pairs(*engine);
+        engine->advance(50);
+        expect_all_pairs(*engine);
+    }
 }
 
 TEST(NeighbourList, FollowsACutoffThatChangesDuringTheRun) {

@@ -130,6 +130,19 @@ TEST_P(EveryModel, CanBeTracedAndCompared) {
     EXPECT_NE(found.verdict, Comparison::Verdict::Different) << found.summary;
 }
 
+TEST_P(EveryModel, RunsAlikeInAGpusLayout) {
+    const Scene scene = test::scene(GetParam().toml, {"precision=double"});
+    const auto usual = start_run(test::context(), scene), other = start_run(test::as_gpu(100), scene);
+    usual->advance(40);
+    other->advance(40);
+    ASSERT_FALSE(other->fault());
+    EXPECT_LT(test::largest_gap(usual->particles().velocities, other->particles().velocities), 1e-9);
+    for (const auto measured : {&Sample::max_speed, &Sample::total_energy, &Sample::virial, &Sample::momentum_y,
+                                &Sample::mean_square_displacement})
+        EXPECT_NEAR(usual->sample().*measured, other->sample().*measured,
+                    1e-8 * (1 + std::abs(usual->sample().*measured)));
+}
+
 /// This and the next are short enough for scripts/check-kernels.
 TEST_P(EveryModel, RunsEveryKernel) {
     const auto run = start_timeline(test::context(), test::scene(GetParam().toml, {"view.trails=2"}));

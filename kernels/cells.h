@@ -1,0 +1,18 @@
+// The grid that particles are sorted by. Along x its cells are `cells.w` times thinner than the reach, so that a row of
+// them is nearly sorted by x.
+//
+// Cell coordinates wrap around on every axis, periodic or not. Distant particles may then share a cell, which costs a
+// distance test; in return a particle anywhere in open space, or in a huge empty box, has a cell.
+#pragma once
+#include "neighbours.h"
+
+INLINE int wrapped_cell(int cell, int cells) {
+    return cell >= 0 && cell < cells ? cell : (cell % cells + cells) % cells;
+}
+
+INLINE int3 cell_of(real3 p, int4 cells, __constant World* world, __constant Search* search) {
+    const real3 scaled = floor((p - world->lo.xyz) * search->cells_per_length.xyz);
+    // fmin and fmax turn a NaN into a number.
+    const int3 cell = convert_int3(fmax(fmin(scaled, search->last_cell.xyz), -search->last_cell.xyz));
+    return (int3)(wrapped_cell(cell.x, cells.x), wrapped_cell(cell.y, cells.y), wrapped_cell(cell.z, cells.z));
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sim/engine/state.h"
+
+namespace nanscope {
+
+/// Sorts the particles into the grid of kernels/cells.h, with kernels/sorting.cl.
+class CellSorter {
+public:
+    CellSorter(State& state, double cutoff, double skin, bool by_contact);
+
+    /// The forces are lost: the caller finds them anew.
+    void sort();
+    /// The positions at the last sort, in the order of the indices.
+    DeviceArray anchors_by_index();
+
+    cl_int4 cells{}; ///< along each axis, and how many along x make up the reach
+    Buffer search;
+    Buffer cell_start;
+    Buffer anchors;
+
+private:
+    void choose_cells(double cutoff, double skin);
+
+    State& state_;
+    cl_uint blocks_ = 0;
+    Buffer population_, block_sums_, home_, members_, source_, spare_index_;
+    Program program_;
+    Kernel count_cells_, sum_blocks_, find_cell_starts_, list_members_, sort_particles_, sort_field_;
+};
+
+} // namespace nanscope
