@@ -8,6 +8,7 @@
 // Mirrors one coordinate at the walls, of which the upper may move. Only a velocity that points outward is reflected,
 // and each axis on its own, so an edge or a corner is no special case.
 void bounce(real* x, real* v, real lo, real hi, real hi_speed, real restitution) {
+#pragma unroll 1
     for (int bounces = 0; bounces < MOST_BOUNCES; ++bounces) {
         const bool high = *x > hi && *v > hi_speed;
         if (!high && !(*x < lo && *v < 0))
@@ -51,7 +52,7 @@ real wrapped(real x, real lo, real hi, real period) {
     }
 
 // False where the particle is nowhere near a face, and so has not wrapped.
-INLINE bool apply_boundaries(real4* p, real4* v, __constant World* world, Moment moment) {
+INLINE bool apply_boundaries(real4* p, real4* v, WorldPointer world, Moment moment) {
     const real3 clearance = world->walled.xyz * CLEARANCE(p->w);
     if (is_between(p->xyz, world->lo.xyz + clearance, upper_corner(world, moment) - clearance))
         return false;

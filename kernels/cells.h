@@ -13,6 +13,6 @@ INLINE int wrapped_cell(int cell, int cells) {
 INLINE int3 cell_of(real3 p, int4 cells, __constant World* world, __constant Search* search) {
     const real3 scaled = floor((p - world->lo.xyz) * search->cells_per_length.xyz);
     // fmin and fmax turn a NaN into a number.
-    const int3 cell = convert_int3(fmax(fmin(scaled, search->last_cell.xyz), -search->last_cell.xyz));
+    const int3 cell = convert_int3(fmax(fmin(scaled, search->last_cell.xyz), search->first_cell.xyz));
     return (int3)(wrapped_cell(cell.x, cells.x), wrapped_cell(cell.y, cells.y), wrapped_cell(cell.z, cells.z));
 }

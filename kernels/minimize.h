@@ -17,8 +17,8 @@ typedef struct {
 
 // The force as the minimiser follows it: bounded, so that an overlap cannot throw a particle, and less what a wall
 // bears.
-real3 downhill(real4 p, real mass, real3 force, bool has_hard_walls, __constant Minimize* minimize,
-               __constant World* world, Moment moment) {
+real3 downhill(real4 p, real mass, real3 force, bool has_hard_walls, __constant Minimize* minimize, WorldPointer world,
+               Moment moment) {
     const real3 lo = world->lo.xyz + p.w, hi = upper_corner(world, moment) - p.w;
     if (has_hard_walls)
         force = world->walled.xyz > (real)0 && ((p.xyz <= lo && force < (real)0) || (p.xyz >= hi && force > (real)0))

@@ -8,8 +8,12 @@ typedef struct {
 
 #define FIRST_BIT 0x80000000u
 
+INLINE uint with_signs(uint bits, real4 v) {
+    return (((bits << 1 | SIGN_BIT(v.x)) << 1 | SIGN_BIT(v.y)) << 1 | SIGN_BIT(v.z)) << 1 | SIGN_BIT(v.w);
+}
+
 // Tests the slots from `first` up to `end` or a little beyond, eight at a time.
-INLINE uint within_reach(real4 p, uint first, uint end, const bool wraps, Faces faces, real reach, real skin,
+INLINE uint within_reach(real4 p, uint first, uint end, Faces faces, real reach, real skin,
                          __global const real8* restrict anchors, size_t column) {
 #if NS_CPU
     uint8 hits = 0;
@@ -21,11 +25,12 @@ INLINE uint within_reach(real4 p, uint first, uint end, const bool wraps, Faces 
 #pragma unroll
     for (uint eighth = 0; eighth < 4; ++eighth) {
         real8 x = p.x - anchors[eighth], y = p.y - anchors[column + eighth], z = p.z - anchors[2 * column + eighth];
-        if (wraps) {
-            x = ACROSS(faces, x, x);
-            y = ACROSS(faces, y, y);
-            z = ACROSS(faces, z, z);
-        }
+
+#if NS_NARROW_BOX
+        x = ACROSS(faces, x, x);
+        y = ACROSS(faces, y, y);
+        z = ACROSS(faces, z, z);
+#endif
 #if NS_BY_CONTACT
         // Grains reach only as far as their own radii.
         const real8 most = p.w + anchors[3 * column + eighth] + skin;
@@ -36,16 +41,11 @@ INLINE uint within_reach(real4 p, uint first, uint end, const bool wraps, Faces 
 #if NS_CPU
         hits |= as_uint8(convert_int8(excess < (real)0)) & ((uint8)(128, 64, 32, 16, 8, 4, 2, 1) << (24 - done));
 #else
-#define TAKE(lane) hits = hits << 1 | SIGN_BIT(excess.lane);
-        TAKE(s0)
-        TAKE(s1)
-        TAKE(s2)
-        TAKE(s3)
-        TAKE(s4)
-        TAKE(s5) TAKE(s6) TAKE(s7)
+        hits = with_signs(with_signs(hits, excess.lo), excess.hi);
 #endif
         done += 8;
-        if (first + done >= end)
+        // Two turns at a time halve a GPU's waits for memory.
+        if ((NS_CPU || eighth % 2 == 1) && first + done >= end)
             break;
     }
 #if NS_CPU
@@ -68,9 +68,7 @@ INLINE uint write_slots(Stretch stretch, uint found, uint room, __global uint* s
 #else
 // A particle's stretches wait in local memory. Writing them all in one loop keeps a group's work-items in step,
 // although each has its neighbours in other rows.
-#ifndef MOST_STRETCHES
 #define MOST_STRETCHES 20
-#endif
 
 // Returns how many packs there now are. What has no room is only counted.
 INLINE uint write_packs(__local const Stretch* waiting, uint length, uint packs, uint capacity, uint stride,
@@ -107,13 +105,19 @@ typedef struct {
 } Span;
 
 INLINE Span span_around(int cell, int apart, int cells) {
-    const int first = 2 * apart + 1 >= cells ? 0 : cell < apart ? cell - apart + cells : cell - apart;
+    const int first = 2 * apart + 1 > cells ? 0 : cell < apart ? cell - apart + cells : cell - apart;
     const int end = first + min(2 * apart + 1, cells);
     const Span span = {max(end - cells, 0), first, min(end, cells)};
     return span;
 }
 
 #define CELL_IN(span, k) ((k) < (span).wrapped ? (k) : (span).first + (k) - (span).wrapped)
+
+// Whether the grid wraps around between a cell and the span's home. With three cells to a periodic axis this tells
+// which image of a particle is near; NS_NARROW_BOX is 1 where there are fewer.
+INLINE bool is_beyond(int cell, int home, Span span) {
+    return !NS_NARROW_BOX && (cell < span.wrapped) != (home < span.wrapped);
+}
 
 // A particle with more packs than `capacity` halts the next batch at its start; the host then grows the list.
 GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* world,
@@ -128,6 +132,7 @@ GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* worl
         return;
     const real4 p = (real4)(anchor_of(i, count, anchors), NS_BY_CONTACT ? anchors[3 * ANCHOR_COLUMN(count) + i] : 0);
     const Faces faces = faces_of(p.xyz, world, search);
+    const real3 image = p.xyz - (is_near_face(p.xyz, world, search) ? faces.shift : (real3)(0));
     const real reach = search->reach, skin = search->skin;
     const int3 home = cell_of(p.xyz, cells, world, search);
     const Span xs = span_around(home.x, cells.w, cells.x), ys = span_around(home.y, 1, cells.y),
@@ -142,11 +147,11 @@ GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* worl
             // A row's cells are one run of slots, or two where it wraps around.
             for (int part = xs.wrapped > 0 ? 0 : 1; part < 2; ++part) {
                 const uint start = row[part ? xs.first : 0], end = row[part ? xs.end : xs.wrapped];
+                const real4 seen = (real4)(is_beyond(part ? xs.first : 0, home.x, xs) ? image.x : p.x,
+                                           is_beyond(CELL_IN(ys, y), home.y, ys) ? image.y : p.y,
+                                           is_beyond(CELL_IN(zs, z), home.z, zs) ? image.z : p.z, p.w);
                 for (uint first = start / 8 * 8; first < end; first += 32) {
-                    uint hits =
-                        faces.is_near
-                            ? within_reach(p, first, end, true, faces, reach, skin, columns, ANCHOR_COLUMN(count) / 8)
-                            : within_reach(p, first, end, false, faces, reach, skin, columns, ANCHOR_COLUMN(count) / 8);
+                    uint hits = within_reach(seen, first, end, faces, reach, skin, columns, ANCHOR_COLUMN(count) / 8);
                     hits &= first < start ? ~0u >> (start - first) : ~0u;
                     hits &= end - first < 32 ? ~(~0u >> (end - first)) : ~0u;
                     hits &= i - first < 32 ? ~(FIRST_BIT >> (i - first)) : ~0u;

@@ -5,7 +5,7 @@
 // Written by sim/engine/neighbour_list.cpp, in this order.
 typedef struct {
     real4 cells_per_length;
-    real4 last_cell; // coordinates are clamped to this, and to its negative
+    real4 first_cell, last_cell; // coordinates are clamped to these
     real cutoff;
     real reach;  // the cutoff and the skin
     real leeway; // how far a particle may move before the list is stale
@@ -56,8 +56,9 @@ INLINE Pack unpacked(StoredPack s, uint own_slot) {
 #define PACKS_OF(i) ((i) < split ? first_list + (i) : second_list + ((i)-split))
 #endif
 
-// The anchors are the positions at the last rebuild, as columns of x, y, z and, for grains, radius.
-#define ANCHOR_COLUMN(count) (((size_t)(count) + 31) / 32 * 32)
+// The anchors are the positions at the last rebuild, as columns of x, y, z and, for grains, radius. The search
+// reads a little beyond their ends.
+#define ANCHOR_COLUMN(count) (((size_t)(count) + 63) / 32 * 32)
 
 INLINE real3 anchor_of(uint i, uint count, __global const real* anchors) {
     return (real3)(anchors[i], anchors[ANCHOR_COLUMN(count) + i], anchors[2 * ANCHOR_COLUMN(count) + i]);
@@ -75,10 +76,14 @@ typedef struct {
     bool is_near;
 } Faces;
 
+INLINE mask3 is_near_face(real3 p, __constant World* world, __constant Search* search) {
+    return p < world->lo.xyz + search->reach || p > world->hi.xyz - search->reach;
+}
+
 INLINE Faces faces_of(real3 p, __constant World* world, __constant Search* search) {
     const real3 lo = world->lo.xyz, hi = world->hi.xyz, period = world->period.xyz;
     const real3 shift = p - lo > hi - p ? period : -period;
-    const real3 near = p < lo + search->reach || p > hi - search->reach ? period : (real3)(0);
+    const real3 near = is_near_face(p, world, search) ? period : (real3)(0);
     const Faces faces = {period / 2, shift, !IS_ZERO(near)};
     return faces;
 }
@@ -96,7 +101,7 @@ typedef struct {
     { i, pack_count[i], PACK_STRIDE, faces_of(p, world, search) }
 
 // `list` is PACKS_OF the row's particle.
-#define STORED_PACK(list, row, number) READ_ONCE((list) + (size_t)(number) * (row).stride)
+#define STORED_PACK(list, row, number) (list)[(size_t)(number) * (row).stride]
 
 // One neighbour at a time; the particle's own slot for padding.
 INLINE uint neighbour_at(__global const StoredPack* list, uint stride, uint own_slot, uint place) {

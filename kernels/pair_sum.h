@@ -38,22 +38,11 @@ INLINE Sum pair_forces_of(uint member, Row row, real3 p, __global const StoredPa
     StoredPack next = 0;
     if (member < row.packs)
         next = STORED_PACK(list, row, member);
-#ifdef TUNE_DEEP
-    StoredPack later = 0;
-    if (member + NS_TEAM < row.packs)
-        later = STORED_PACK(list, row, member + NS_TEAM);
-#endif
 #pragma unroll 1
     for (uint number = member; number < row.packs; number += NS_TEAM) {
         const Pack pack = unpacked(next, row.slot);
-#ifdef TUNE_DEEP
-        next = later;
-        if (number + 2 * NS_TEAM < row.packs)
-            later = STORED_PACK(list, row, number + 2 * NS_TEAM);
-#else
         if (number + NS_TEAM < row.packs)
             next = STORED_PACK(list, row, number + NS_TEAM);
-#endif
         const Octet d = separations(p, GATHER(position, pack), row.faces);
 #if NS_SPECIES > 1 || NS_CHARGES
         const Octet others = GATHER(traits, pack);

@@ -8,7 +8,7 @@ typedef struct {
     real kick; // what is added to it, for a unit mass
 } Langevin;
 
-real3 in_heat_bath(real4 v, __constant Langevin* bath, ulong seed, uint index, __constant World* world, Moment moment) {
+real3 in_heat_bath(real4 v, __constant Langevin* bath, ulong seed, uint index, WorldPointer world, Moment moment) {
     const real3 noise = convert_real4(ns_gaussian4(seed, index, moment.number, 0)).xyz * world->freedom.xyz;
     return bath->kept * v.xyz + bath->kick / sqrt(v.w) * noise;
 }

@@ -13,16 +13,21 @@
 #define IS_FREE(traits, i) true
 #endif
 
-INLINE real4 half_kicked(real4 v, real3 force, __constant World* world) {
-    return (real4)(v.xyz + force * (world->dt / (2 * v.w)), v.w);
+// The velocity that a unit of force adds in half a step.
+INLINE real kick_of(real mass, WorldPointer world) {
+    return world->dt / (2 * mass);
 }
 
-real4 half_turned(real4 spin, real3 torque, real radius, real mass, __constant World* world) {
+INLINE real4 half_kicked(real4 v, real3 force, real kick) {
+    return (real4)(v.xyz + force * kick, v.w);
+}
+
+real4 half_turned(real4 spin, real3 torque, real radius, real mass, WorldPointer world) {
     return (real4)(spin.xyz + torque * (world->dt / (2 * moment_of_inertia(radius, mass))), 0);
 }
 
-// The first half of a step for one particle. False where it cannot have wrapped.
-INLINE bool travel(real4* p, real4* v, real3 force, uint i, Moment moment, __constant World* world,
+// The first half of a step for one particle. False where it ends well within the box.
+INLINE bool travel(real4* p, real4* v, real3 force, real kick, uint i, Moment moment, WorldPointer world,
                    __constant real* constants, ulong seed, __global const uint* index,
                    __global const Descent* descent) {
 #ifdef NS_MINIMIZE
@@ -38,7 +43,7 @@ INLINE bool travel(real4* p, real4* v, real3 force, uint i, Moment moment, __con
     } else
 #endif
     {
-        *v = half_kicked(*v, force, world);
+        *v = half_kicked(*v, force, kick);
 #ifdef NS_LANGEVIN
         const real3 before = v->xyz;
         v->xyz = in_heat_bath(*v, MODEL(Langevin, NS_LANGEVIN), seed, index[i], world, moment);
@@ -54,7 +59,7 @@ INLINE bool travel(real4* p, real4* v, real3 force, uint i, Moment moment, __con
 }
 
 // A force and its energy, with those of uniform gravity added.
-INLINE real4 with_weight(real4 force, real3 p, real mass, __constant World* world, Moment moment) {
+INLINE real4 with_weight(real4 force, real3 p, real mass, WorldPointer world, Moment moment) {
     if (IS_ZERO(world->gravity))
         return force;
     const real3 along = world->gravity_with_potential.xyz * p;

@@ -35,28 +35,11 @@ EIGHTFOLD(inverse_roots, ptx_inverse_root)
 #define QUOTIENT(a, b) ((a)*reciprocals(b))
 #define ROOT(x) roots(x)
 #define INVERSE_ROOT(x) inverse_roots(x)
+#define ROOT_OF_ONE(x) ptx_root(x)
 #else
 // Of eight numbers.
 #define QUOTIENT(a, b) ((a) / (b))
 #define ROOT(x) sqrt(x)
 #define INVERSE_ROOT(x) rsqrt(x)
-#endif
-
-#if NS_PTX && !defined(TUNE_PLAIN_LOAD)
-// For what is read once, and must not push the positions out of the cache.
-INLINE uint4 ptx_read_once(__global const uint4* from) {
-    uint x, y, z, w;
-#ifdef TUNE_CS
-    __asm__("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "l"(from));
-#else
-    __asm__("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-            : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-            : "l"(from));
-#endif
-    return (uint4)(x, y, z, w);
-}
-
-#define READ_ONCE(from) ptx_read_once(from)
-#else
-#define READ_ONCE(from) (*(from))
+#define ROOT_OF_ONE(x) sqrt(x)
 #endif

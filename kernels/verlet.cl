@@ -41,7 +41,7 @@ GROUP_KERNEL void move(uint step, Moment moment, uint count, ulong seed, __const
 #endif
     const bool is_free = IS_FREE(traits, i);
     if (is_free)
-        travel(&p, &v, force[i].xyz, i, moment, world, constants, seed, index, descent);
+        travel(&p, &v, force[i].xyz, kick_of(v.w, world), i, moment, world, constants, seed, index, descent);
     position[i] = p;
     velocity[i] = v;
     follow_wrap(origin + i, start.xyz, p.xyz, world);
@@ -129,7 +129,7 @@ GROUP_KERNEL void settle(uint step, Moment moment, uint count, ulong seed, __con
 #endif
         force[i] = f = with_weight(f, p.xyz, v.w, world, moment);
         if (moment.stepping && !moment.minimising && IS_FREE(traits, i)) {
-            velocity[i] = v = half_kicked(v, f.xyz, world);
+            velocity[i] = v = half_kicked(v, f.xyz, kick_of(v.w, world));
 #if NS_SPINS
             w = half_turned(w, sum.torque, p.w, v.w, world);
 #endif
@@ -139,7 +139,8 @@ GROUP_KERNEL void settle(uint step, Moment moment, uint count, ulong seed, __con
         torque[i] = (real4)(sum.torque, 0);
 #endif
 #if NS_WATCH_HERE
-        statistics = watch_particle(step, p, v, f, w.xyz, origin[i].xyz, sum.virial, world, latch, fault_counts, true);
+        statistics = watch_particle(step, p, v, f, w.xyz, origin[i].xyz, sum.virial, world, latch, fault_counts, true,
+                                    IS_IN_BOX(p));
 #else
         virial[i] = sum.virial;
 #endif

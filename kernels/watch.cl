@@ -1,4 +1,5 @@
 // The watch as a program of its own. It never gets a scene's build options.
+#include "chain.h"
 #include "watch.h"
 
 GROUP_KERNEL void watch(uint step, uint count, __constant World* world, __global uint* latch,
@@ -10,17 +11,18 @@ GROUP_KERNEL void watch(uint step, uint count, __constant World* world, __global
     Statistics mine = 0;
     if (i < count && !halted_before(latch, WATCHING(step)))
         mine = watch_particle(step, position[i], velocity[i], force[i], SPIN_OF(spin, i), origin[i].xyz, virial[i],
-                              world, latch, fault_counts, true);
+                              world, latch, fault_counts, true, IS_IN_BOX(position[i]));
     store_group_statistics(mine, scratch, GROUP_ENTRY(ring, step));
 }
 
 // One group per step of the batch. The report is a header of 32 words, then each step's statistics.
-GROUP_KERNEL void summarise(uint groups, __global const uint* latch, __global const uint* fault_counts,
+GROUP_KERNEL void summarise(uint groups, __global uint* latch, __global const uint* fault_counts,
                             __global const Statistics* ring, __global uint* report) {
     __local Statistics scratch[SCRATCH_LENGTH];
     const uint step = get_group_id(0);
     if (get_global_id(0) == 0) {
         report[0] = *latch;
+        latch[TICKETS_TAKEN] = latch[TICKETS_BACK] = 0;
         for (uint kind = 0; kind < FAULT_KINDS; ++kind)
             report[1 + kind] = fault_counts[kind];
     }

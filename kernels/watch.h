@@ -2,6 +2,7 @@
 // under relaxed math a compiler may assume that there is no NaN.
 #pragma once
 #include "contacts.h"
+#include "vendor.h"
 
 // In the order of FaultKind.
 #define NON_FINITE 0
@@ -9,9 +10,12 @@
 #define ESCAPED 2
 #define FAULT_KINDS 3
 
+// Speeds are never negative, so they are ordered as their bits are, with NaN on top.
 #if NS_DOUBLE
+#define HIGHER_SPEED(a, b) as_double(max(as_ulong(a), as_ulong(b)))
 #define IS_NON_FINITE(bits, v) ((as_long##bits(v) & 0x7ff0000000000000L) == 0x7ff0000000000000L)
 #else
+#define HIGHER_SPEED(a, b) as_float(max(as_uint(a), as_uint(b)))
 #define IS_NON_FINITE(bits, v) ((as_int##bits(v) & 0x7f800000) == 0x7f800000)
 #endif
 
@@ -29,7 +33,7 @@ real speed_of(real3 v) {
 }
 
 // One bit for each kind of fault that the particle has.
-uint faults_of(real4 p, real4 v, real4 f, real3 spin, real speed, __constant World* world) {
+uint faults_of(real4 p, real4 v, real4 f, real3 spin, real speed, WorldPointer world) {
     const bool non_finite =
         any(IS_NON_FINITE(4, p) | IS_NON_FINITE(4, v)) || any(IS_NON_FINITE(3, f.xyz) | IS_NON_FINITE(3, spin));
     const bool escaped = any(world->walled.xyz > (real)0 && (p.xyz < world->lo.xyz || p.xyz > world->hi.xyz));
@@ -48,23 +52,24 @@ typedef real8 Statistics;
 
 INLINE Statistics combined(Statistics a, Statistics b) {
     Statistics sum = a + b;
-    sum.s0 = higher(a.s0, b.s0);
+    sum.s0 = HIGHER_SPEED(a.s0, b.s0);
     return sum;
 }
 
+#define IS_IN_BOX(p) is_between((p).xyz, world->lo.xyz, world->hi.xyz)
+
 // Tests one particle, latches the step if it is bad, and returns its statistics.
 INLINE Statistics watch_particle(uint step, real4 p, real4 v, real4 f, real3 spin, real3 origin, real virial,
-                                 __constant World* world, __global uint* latch, __global uint* fault_counts,
-                                 bool counts_faults) {
+                                 WorldPointer world, __global uint* latch, __global uint* fault_counts,
+                                 bool counts_faults, bool is_in_box) {
     const real speed_squared = squared(v.xyz);
-    real speed = sqrt(speed_squared);
+    real speed = ROOT_OF_ONE(speed_squared);
     // Nearly every particle is cleared by this: a sum is finite only if all its terms are.
     real probe = (p.w + v.w) + (f.x + f.y) + (f.z + speed_squared);
 #if NS_SPINS
     probe += spin.x + spin.y + spin.z;
 #endif
-    if (!((fabs(probe) < (real)1e36f) & (speed_squared > (real)1e-35f) & (speed <= world->speed_limit) &
-          is_between(p.xyz, world->lo.xyz, world->hi.xyz))) {
+    if (!((fabs(probe) < (real)1e36f) & (speed_squared > (real)1e-35f) & (speed <= world->speed_limit) & is_in_box)) {
         speed = speed_of(v.xyz);
         const uint faults = faults_of(p, v, f, spin, speed, world);
         if (faults)
@@ -83,7 +88,7 @@ INLINE Statistics watch_particle(uint step, real4 p, real4 v, real4 f, real3 spi
 }
 
 // Where a particle is drawn: where it is, unless that is nowhere or more than a box beyond a wall.
-real3 shown_position(real3 now, real3 before, __constant World* world) {
+real3 shown_position(real3 now, real3 before, WorldPointer world) {
     const real3 size = world->hi.xyz - world->lo.xyz;
     const bool far_out = any(world->walled.xyz > (real)0 && (now < world->lo.xyz - size || now > world->hi.xyz + size));
     const real3 shown = far_out || any(IS_NON_FINITE(3, now)) ? before : now;
@@ -123,26 +128,18 @@ INLINE real combined_along(__local const real* first, uint length, uint stride, 
 #pragma unroll
     for (uint k = 1; k < length; ++k) {
         sum += first[k * stride];
-        highest = fmax(highest, first[k * stride]);
+        highest = HIGHER_SPEED(highest, first[k * stride]);
     }
-    // Speeds are never negative, so their sum is a NaN only if one of them is.
-    return is_speed && sum == sum ? highest : sum;
+    return is_speed ? highest : sum;
 }
 
 INLINE void store_group_statistics(Statistics mine, __local Statistics* scratch, __global Statistics* result) {
     const uint lane = get_local_id(0);
     __local real* rows = (__local real*)scratch;
-#define PUT(row, value) rows[(row)*SCRATCH_LENGTH + lane] = (value);
-    PUT(0, mine.s0)
-    PUT(1, mine.s1)
-    PUT(2, mine.s2)
-    PUT(3, mine.s3)
-    PUT(4, mine.s4)
-    PUT(5, mine.s5) PUT(6, mine.s6) PUT(7, mine.s7)
-#if NS_SPINS
-        PUT(8, mine.s8)
-#endif
-            barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (uint row = 0; row < 8 + NS_SPINS; ++row)
+        rows[row * SCRATCH_LENGTH + lane] = ((const real*)&mine)[row];
+    barrier(CLK_LOCAL_MEM_FENCE);
     for (uint item = lane; item < 16 * (8 + NS_SPINS); item += NS_GROUP_SIZE) {
         __local real* column = rows + item / 16 * SCRATCH_LENGTH + item % 16;
         column[NS_GROUP_SIZE] = combined_along(column, NS_GROUP_SIZE / 16, 16, item < 16);

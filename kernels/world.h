@@ -56,6 +56,13 @@ typedef struct {
     real unused;
 } World;
 
+// A kernel that takes many steps keeps a copy in registers.
+#ifdef KEEPS_WORLD
+typedef const World* WorldPointer;
+#else
+typedef __constant World* WorldPointer;
+#endif
+
 // What differs from step to step. Written by sim/engine/step_moment.cpp.
 typedef struct {
     real shake;          // the acceleration along y that shaking adds, as seen from the box
@@ -100,14 +107,14 @@ real squared(real3 v) {
 #define NEAREST_IMAGE(d, period) ((d) + (d) > (period) ? (d) - (period) : (d) + (d) < -(period) ? (d) + (period) : (d))
 
 // What keeps a particle's displacement from its origin whole, when it has wrapped between two positions.
-INLINE real3 wrap_between(real3 before, real3 after, __constant World* world) {
+INLINE real3 wrap_between(real3 before, real3 after, WorldPointer world) {
     const real3 jump = 2 * (after - before), period = world->period.xyz;
     return jump > period ? period : jump < -period ? -period : (real3)(0);
 }
 
 #define IS_ZERO(v) (((v).x == 0) & ((v).y == 0) & ((v).z == 0))
 
-INLINE void follow_wrap(__global real4* origin, real3 before, real3 after, __constant World* world) {
+INLINE void follow_wrap(__global real4* origin, real3 before, real3 after, WorldPointer world) {
     const real3 shift = wrap_between(before, after, world);
     if (!IS_ZERO(shift))
         *origin += (real4)(shift, 0);
@@ -124,6 +131,6 @@ real inner(real3 a, real3 b) {
 }
 
 // The box's upper corner, with the lid where it is.
-real3 upper_corner(__constant World* world, Moment moment) {
+real3 upper_corner(WorldPointer world, Moment moment) {
     return (real3)(world->hi.x, moment.lid, world->hi.z);
 }

@@ -13,6 +13,8 @@ namespace nanscope {
 namespace {
 
 Device describe_device(const cl::Platform& platform, const cl::Device& device) {
+    const bool takes_ptx = platform.getInfo<CL_PLATFORM_NAME>() == "NVIDIA CUDA" &&
+                           device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 7;
     const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
     return {.platform_id = platform(),
             .id = device(),
@@ -33,7 +35,9 @@ Device describe_device(const cl::Platform& platform, const cl::Device& device) {
             .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
             .megahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
             .shares_host_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_TRUE,
-            .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0};
+            .has_double = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+            .takes_ptx = takes_ptx,
+            .is_coherent = takes_ptx || device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU};
 }
 
 std::vector<Device> find_devices() {

@@ -29,9 +29,10 @@ struct Device {
     unsigned megahertz = 0;
     bool shares_host_memory = false;
     bool has_double = false;
+    bool takes_ptx = false;   ///< an NVIDIA GPU from Volta on
+    bool is_coherent = false; ///< work-groups can wait for each other's writes
 
     bool is_cpu() const { return type == "cpu"; }
-    bool takes_ptx() const { return platform == "NVIDIA CUDA"; }
 };
 
 /// Every usable device of every platform. Throws a MachineError that says what to install when there is none.

@@ -29,6 +29,11 @@ std::shared_ptr<cl::Program> build(const Context& context, const std::string& so
         throw BuildError(log.empty() ? status_text(status) : log);
     }
     check(status, "building a program");
+    if (const char* dump = std::getenv("PTXDUMP")) {
+        static int k = 0;
+        auto b = program->getInfo<CL_PROGRAM_BINARIES>()[0];
+        std::ofstream(dump + std::to_string(k++) + ".ptx").write((const char*)b.data(), (long)b.size());
+    }
     spdlog::debug("built a program in {:.3f} s", watch.elapsed().count());
     return program;
 }

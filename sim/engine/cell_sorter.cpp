@@ -30,7 +30,7 @@ CellSorter::CellSorter(State& state, double cutoff, double skin, bool by_contact
     cell_start = Buffer(queue.context(), "cell starts", cell_bytes);
     block_sums_ = Buffer(queue.context(), "block sums", blocks_ * sizeof(cl_uint));
     // ANCHOR_COLUMN in kernels/neighbours.h.
-    const std::size_t column = (std::size_t{state.count()} + 31) / 32 * 32;
+    const std::size_t column = (std::size_t{state.count()} + 63) / 32 * 32;
     anchors = Buffer(queue.context(), "anchors", (by_contact ? 4 : 3) * column * real_size(state.precision()));
     queue.fill(population_, 0);
     queue.fill(anchors, 0);
@@ -61,10 +61,10 @@ void CellSorter::choose_cells(double cutoff, double skin) {
         most = std::ceil(most / 2);
     }
 
-    const double slices = std::clamp(std::floor(state_.count() / (kept.x * kept.y * kept.z)), 1.0, tune("SLICES", 8.0));
+    const double slices = std::clamp(std::floor(state_.count() / (kept.x * kept.y * kept.z)), 1.0, 4.0);
     cells.s[3] = static_cast<cl_int>(slices);
 
-    Numbers values(12, 0.0);
+    Numbers values(16, 0.0);
     for (std::size_t i = 0; i < 3; ++i) {
         const auto axis = static_cast<int>(i);
         // A periodic box must hold the wrapped cells a whole number of times.
@@ -72,13 +72,16 @@ void CellSorter::choose_cells(double cutoff, double skin) {
         kept[axis] *= axis == 0 ? slices : 1;
         cells.s[i] = static_cast<cl_int>(kept[axis]);
         values[i] = across[axis] / box.size()[axis];
-        values[4 + i] = across[axis] + outer_cells * (axis == 0 ? slices : 1);
+        const bool is_periodic = box.is(axis, Boundary::Periodic);
+        values[8 + i] = across[axis] + (is_periodic ? -1 : outer_cells * (axis == 0 ? slices : 1));
+        values[4 + i] = is_periodic ? 0 : -values[8 + i];
+        is_box_narrow |= is_periodic && kept[axis] < 3 * (axis == 0 ? slices : 1);
     }
-    values[8] = cutoff;
-    values[9] = reach;
-    values[10] =
+    values[12] = cutoff;
+    values[13] = reach;
+    values[14] =
         std::max(0.0, skin / 2 - (box.has(Boundary::Periodic) ? 4 * epsilon * farthest : 0) - 8 * epsilon * reach);
-    values[11] = skin;
+    values[15] = skin;
     search = state_.reals("search", values);
     // One cell more than there are marks the end of the last.
     blocks_ =

@@ -14,7 +14,8 @@ public:
     /// The positions at the last sort, in the order of the indices.
     DeviceArray anchors_by_index();
 
-    cl_int4 cells{}; ///< along each axis, and how many along x make up the reach
+    cl_int4 cells{};            ///< along each axis, and how many along x make up the reach
+    bool is_box_narrow = false; ///< a periodic axis is shorter than three reaches
     Buffer search;
     Buffer cell_start;
     Buffer anchors;

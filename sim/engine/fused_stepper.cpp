@@ -1,7 +1,10 @@
 #include "sim/engine/fused_stepper.h"
 
+#include "sim/core/tune.h"
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -12,12 +15,20 @@ namespace {
 // As in kernels/fused_step.cl.
 constexpr cl_uint settle_part = 1, move_part = 2, take_back_part = 4;
 
+bool chains_steps(const State& state) {
+    const Device& device = state.queue().device();
+    return device.is_coherent && !device.is_cpu() && state.crowding() < tune("CHAIN", 700);
+}
+
 } // namespace
 
 FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const Matter& matter)
     : ModelStepper(state, watch, setup, matter),
-      take_step_(build("fused_step.cl", setup.scene, fmt::format("#define NS_WATCH_HERE {:d}\n", !setup.is_unwatched))
-                     .kernel("take_step")),
+      take_steps_(build("fused_step.cl", setup.scene,
+                        fmt::format("#define NS_WATCH_HERE {:d}\n#define NS_CHAINED {:d}\n", !setup.is_unwatched,
+                                    chains_steps(state)))
+                      .kernel("take_steps")),
+      moments_(state.queue().context(), "moments", Watch::longest_batch * StepMoment::most_bytes),
       groups_(state.groups_of(1.0 / inputs_.team())) {
     if (setup.is_unwatched)
         state.queue().fill(watch.ring, 0);
@@ -25,10 +36,10 @@ FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const
 
 void FusedStepper::bind_arguments() {
     const State& s = state_;
-    NeighbourList::bind(neighbours_.get(), s, take_step_,
-                        take_step_.set_from(8, s.count(), seed_, s.world, inputs_.constants, watch_.latch,
-                                            watch_.fault_counts, watch_.ring, s.force, s.origin, s.index, s.traits,
-                                            inputs_.pair_table, descent()));
+    NeighbourList::bind(neighbours_.get(), s, take_steps_,
+                        take_steps_.set_from(9, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch,
+                                             watch_.fault_counts, watch_.ring, s.force, s.origin, s.index, s.traits,
+                                             inputs_.pair_table, descent()));
 }
 
 void FusedStepper::turn_arrays() {
@@ -45,44 +56,59 @@ void FusedStepper::turn_arrays_back() {
     --moves_;
 }
 
-void FusedStepper::launch(cl_uint parts, cl_uint step, const StepMoment& now, const StepMoment& next) {
-    take_step_.set(0, step);
-    now.set_on(take_step_, 1, state_.precision());
-    next.set_on(take_step_, 2, state_.precision());
-    take_step_.set_from(3, parts, state_.position, state_.velocity, state_.spare_position, state_.spare_velocity);
-    state_.launch(take_step_, groups_);
-    if (parts & move_part)
+void FusedStepper::launch(cl_uint first, cl_uint steps, cl_uint last_parts) {
+    const State& s = state_;
+    take_steps_.set_from(0, first, steps, last_parts, first_moment_ + first, s.position, s.spare_position, s.previous,
+                         s.velocity, s.spare_velocity);
+    s.launch(take_steps_, groups_);
+    for (cl_uint moves = last_parts & move_part ? 0 : 1; moves < steps; ++moves)
         turn_arrays();
 }
 
+void FusedStepper::write_moments(std::span<const StepMoment> moments) {
+    StepMoment::write(state_.queue(), moments_, moments, state_.precision());
+    first_moment_ = 0;
+}
+
 BatchReport FusedStepper::measure(const StepMoment& moment) {
+    write_moments({&moment, 1});
     bind_arguments();
-    launch(settle_part, 0, moment, moment);
+    launch(0, 1, settle_part);
     return watch_.collect(1, groups_);
+}
+
+bool FusedStepper::is_chain(std::span<const StepMoment> moments) const {
+    return chains_steps(state_) && watch_.observers.empty() && !moments.front().minimising;
 }
 
 bool FusedStepper::queue_steps(std::span<const StepMoment> moments, cl_uint steps, bool moved) {
     bind_arguments();
     moves_ = moved ? 1 : 0;
-    for (cl_uint step = 0; step < steps; ++step) {
+    const cl_uint stride = is_chain(moments) ? steps : 1;
+    for (cl_uint step = 0; step < steps; step += stride) {
         const StepMoment& moment = moments[step];
         if (!moved) {
             if (moment.minimising)
                 minimizer_.value().queue(step, moment, inputs_.constants);
-            launch(move_part, step, moment, moment);
+            launch(step, 1, move_part);
         }
-        moved = step + 1 < moments.size() && !moment.minimising && watch_.observers.empty();
-        launch(settle_part | (moved ? move_part : 0), step, moment, moments[moved ? step + 1 : step]);
+        moved = step + stride < moments.size() && !moment.minimising && watch_.observers.empty();
+        launch(step, stride, settle_part | (moved ? move_part : 0));
         watch_.show_observers(step, moment.number);
     }
     return moved;
 }
 
 BatchReport FusedStepper::take_steps(const StepClock&, std::span<const StepMoment> moments) {
+    moments = moments.first(std::min<std::size_t>(moments.size(), Watch::longest_batch));
+    write_moments(moments);
     BatchReport total;
     bool moved = false, is_list_new = false;
     while (!moments.empty()) {
-        const cl_uint steps = steps_worth_queueing(moments.size(), groups_);
+        // A chain loses nothing by a halt.
+        const cl_uint steps = is_chain(moments)
+                                  ? std::min(static_cast<cl_uint>(moments.size()), watch_.capacity(groups_))
+                                  : steps_worth_queueing(moments.size(), groups_);
         moved = queue_steps(moments, steps, moved);
         const BatchReport report = watch_.collect(steps, groups_);
         const auto done = static_cast<cl_uint>(report.steps.size());
@@ -92,12 +118,14 @@ BatchReport FusedStepper::take_steps(const StepClock&, std::span<const StepMomen
                 turn_arrays_back();
             // The launch that found the fault may have moved on without storing the bad step.
             if (done < moments.size() && !moments[done - 1].minimising && watch_.observers.empty()) {
-                launch(take_back_part | settle_part, 0, moments[done - 1], moments[done - 1]);
+                first_moment_ += done - 1;
+                launch(0, 1, take_back_part | settle_part);
                 watch_.collect(1, groups_);
             }
             break;
         }
         moments = moments.subspan(done);
+        first_moment_ += done;
         const bool overflowed = std::exchange(is_list_new, report.halted_midway) && done == 0;
         if (!overflowed)
             age_list(report);

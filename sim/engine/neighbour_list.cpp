@@ -42,10 +42,12 @@ NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, bool by_
       sorter_(state, cutoff, skin_for(state.queue().device(), state.count(), cutoff), by_contact),
       pack_count_(state.per_particle("neighbour counts", sizeof(cl_uint))),
       most_packs_(state.queue().context(), "list overflow", sizeof(cl_uint)),
-      list_neighbours_(Program(state.queue().context(),
-                               state.source("neighbours.cl", fmt::format("#define NS_BY_CONTACT {:d}\n", by_contact)),
-                               std::getenv("LOPTS") ? std::getenv("LOPTS") : "")
-                           .kernel("list_neighbours")) {
+      list_neighbours_(
+          Program(state.queue().context(),
+                  state.source("neighbours.cl", fmt::format("#define NS_BY_CONTACT {:d}\n#define NS_NARROW_BOX {:d}\n",
+                                                            by_contact, sorter_.is_box_narrow)),
+                  std::getenv("LOPTS") ? std::getenv("LOPTS") : "")
+              .kernel("list_neighbours")) {
     state.queue().fill(most_packs_, 0);
     reserve(by_contact ? 1 : expected_packs(state.queue().device(), state.box(), state.count(), cutoff));
 }

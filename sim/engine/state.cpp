@@ -46,7 +46,7 @@ Vectors traits_of(const Setup& setup) {
 State::State(Queue& queue, const Setup& setup, Precision precision)
     : queue_(queue), count_(static_cast<cl_uint>(setup.particles.size())), precision_(precision), box_(setup.box),
       group_size_(std::bit_floor(std::min<std::size_t>((std::size_t)tune("GROUP", 128), queue.device().largest_group))),
-      uses_ptx_(queue.device().takes_ptx() && !setup.tracing) {
+      uses_ptx_(queue.device().takes_ptx && !setup.tracing) {
     position = field("positions");
     previous = field("previous positions");
     velocity = field("velocities");
