@@ -1,7 +1,7 @@
 nanscope_layer(nanscope_control control PUBLIC nanscope_diagnose nanscope_io nanscope_render Qt6::Gui Threads::Threads
                PRIVATE spdlog::spdlog)
 
-nanscope_layer(nanscope_window window PUBLIC nanscope_control Qt6::Widgets Qt6::OpenGLWidgets ${QSCINTILLA}
+nanscope_layer(nanscope_window window PUBLIC nanscope_control Qt6::Widgets Qt6::OpenGL ${QSCINTILLA}
                PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::Svg)
 set_target_properties(nanscope_window PROPERTIES AUTOMOC ON)
 

@@ -32,6 +32,7 @@ real3 mirrored(real3 p, real3 flips, __constant World* world, Moment moment) {
 
 // The list lacks the particle itself, so it comes as one more pack.
 INLINE Pack pack_or_self(__global const StoredPack* list, Row row, uint number) {
+    PREFETCH_PACK(list, row, number);
     if (number < row.packs)
         return unpacked(STORED_PACK(list, row, number), row.slot);
     const Pack self = {row.slot, (uint8)(0), (int8)(-1, 0, 0, 0, 0, 0, 0, 0)};

@@ -56,7 +56,11 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
         real4 p = position[slot], v = 0, from = 0;
         real3 anchor = 0;
         const uint packs = pack_count[slot];
+#ifdef TUNE_LATE
+        if (0) {
+#else
         if (member == 0 && i < count) {
+#endif
             v = velocity[i];
             from = origin[i];
             anchor = anchor_of(i, count, anchors);
@@ -84,6 +88,11 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
 
         Statistics statistics = 0;
         if (has_work && member == 0) {
+#ifdef TUNE_LATE
+            v = velocity[i];
+            from = origin[i];
+            anchor = anchor_of(i, count, anchors);
+#endif
             const bool is_free = IS_FREE(traits, i);
             const real3 start = p.xyz;
             const real kick = kick_of(v.w, world);

@@ -8,53 +8,57 @@ typedef struct {
 
 #define FIRST_BIT 0x80000000u
 
+#if NS_CPU
+INLINE uint signs_of(real8 low, real8 high) {
+    const uint8 bit = (uint8)(128, 64, 32, 16, 8, 4, 2, 1);
+    const uint8 eight =
+        (as_uint8(convert_int8(low < (real)0)) & bit << 8) | (as_uint8(convert_int8(high < (real)0)) & bit);
+    const uint4 four = eight.lo | eight.hi;
+    const uint2 two = four.lo | four.hi;
+    return two.x | two.y;
+}
+#else
 INLINE uint with_signs(uint bits, real4 v) {
     return (((bits << 1 | SIGN_BIT(v.x)) << 1 | SIGN_BIT(v.y)) << 1 | SIGN_BIT(v.z)) << 1 | SIGN_BIT(v.w);
 }
 
-// Tests the slots from `first` up to `end` or a little beyond, eight at a time.
-INLINE uint within_reach(real4 p, uint first, uint end, Faces faces, real reach, real skin,
-                         __global const real8* restrict anchors, size_t column) {
-#if NS_CPU
-    uint8 hits = 0;
-#else
-    uint hits = 0;
+INLINE uint signs_of(real8 low, real8 high) {
+    return with_signs(with_signs(with_signs(with_signs(0, low.lo), low.hi), high.lo), high.hi);
+}
 #endif
-    uint done = 0;
-    anchors += first / 8;
-#pragma unroll
-    for (uint eighth = 0; eighth < 4; ++eighth) {
-        real8 x = p.x - anchors[eighth], y = p.y - anchors[column + eighth], z = p.z - anchors[2 * column + eighth];
 
+// Negative for those of eight anchors that are within reach.
+INLINE real8 excess_of(real4 p, __global const real8* restrict anchors, size_t column, Faces faces, real reach,
+                       real skin) {
+    real8 x = p.x - anchors[0], y = p.y - anchors[column], z = p.z - anchors[2 * column];
 #if NS_NARROW_BOX
-        x = ACROSS(faces, x, x);
-        y = ACROSS(faces, y, y);
-        z = ACROSS(faces, z, z);
+    x = ACROSS(faces, x, x);
+    y = ACROSS(faces, y, y);
+    z = ACROSS(faces, z, z);
 #endif
 #if NS_BY_CONTACT
-        // Grains reach only as far as their own radii.
-        const real8 most = p.w + anchors[3 * column + eighth] + skin;
+    // Grains reach only as far as their own radii.
+    const real8 most = p.w + anchors[3 * column] + skin;
 #else
-        const real8 most = reach;
+    const real8 most = reach;
 #endif
-        const real8 excess = z * z + (y * y + (x * x + -(most * most)));
-#if NS_CPU
-        hits |= as_uint8(convert_int8(excess < (real)0)) & ((uint8)(128, 64, 32, 16, 8, 4, 2, 1) << (24 - done));
-#else
-        hits = with_signs(with_signs(hits, excess.lo), excess.hi);
-#endif
-        done += 8;
-        // Two turns at a time halve a GPU's waits for memory.
-        if ((NS_CPU || eighth % 2 == 1) && first + done >= end)
+    return z * z + (y * y + (x * x + -(most * most)));
+}
+
+// Tests the slots from `first` up to `end` or a little beyond, sixteen at a time.
+INLINE uint within_reach(real4 p, uint first, uint end, Faces faces, real reach, real skin,
+                         __global const real8* restrict anchors, size_t column) {
+    anchors += first / 8;
+    uint hits = 0;
+#pragma unroll
+    for (uint part = 0; part < 2; ++part) {
+        if (part == 1 && first + 16 >= end)
             break;
+        const real8 low = excess_of(p, anchors + 2 * part, column, faces, reach, skin);
+        const real8 high = excess_of(p, anchors + 2 * part + 1, column, faces, reach, skin);
+        hits |= signs_of(low, high) << (16 - 16 * part);
     }
-#if NS_CPU
-    const uint4 four = hits.lo | hits.hi;
-    const uint2 two = four.lo | four.hi;
-    return two.x | two.y;
-#else
-    return hits << (32 - done);
-#endif
+    return hits;
 }
 
 #if NS_CPU
@@ -66,9 +70,9 @@ INLINE uint write_slots(Stretch stretch, uint found, uint room, __global uint* s
     return end;
 }
 #else
-// A particle's stretches wait in local memory. Writing them all in one loop keeps a group's work-items in step,
-// although each has its neighbours in other rows.
-#define MOST_STRETCHES 20
+// Up to MOST_STRETCHES of a particle wait in local memory. Writing them all in one loop keeps a group's work-items in
+// step, although each has its neighbours in other rows.
+//
 
 // Returns how many packs there now are. What has no room is only counted.
 INLINE uint write_packs(__local const Stretch* waiting, uint length, uint packs, uint capacity, uint stride,

@@ -43,8 +43,9 @@ INLINE Pack unpacked(StoredPack s, uint own_slot) {
 // As NeighbourList::bind sets them. A particle has room for `capacity` packs. The list may be larger than any one
 // buffer, so the slots from `split` on have theirs in a second.
 #define LIST_PARAMETERS(qualifier)                                                                                     \
-    uint capacity, uint split, __constant Search *search, __global qualifier StoredPack *first_list,                   \
-        __global qualifier StoredPack *second_list, __global qualifier uint *pack_count, __global const real *anchors
+    uint capacity, uint split, __constant Search *search, __global qualifier StoredPack *restrict first_list,          \
+        __global qualifier StoredPack *restrict second_list, __global qualifier uint *pack_count,                      \
+        __global const real *anchors
 
 #if NS_CPU
 // A core walks through one particle's packs.
@@ -101,7 +102,25 @@ typedef struct {
     { i, pack_count[i], PACK_STRIDE, faces_of(p, world, search) }
 
 // `list` is PACKS_OF the row's particle.
+#if NS_PTX && defined(TUNE_ASM)
+INLINE uint4 ptx_read_once(__global const uint4* from) {
+    uint x, y, z, w;
+    __asm__ volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+                     : "l"(from));
+    return (uint4)(x, y, z, w);
+}
+#define STORED_PACK(list, row, number) ptx_read_once((list) + (size_t)(number) * (row).stride)
+#else
 #define STORED_PACK(list, row, number) (list)[(size_t)(number) * (row).stride]
+#endif
+#if NS_PTX && defined(TUNE_PRE)
+#define PREFETCH_PACK(list, row, number)                                                                               \
+    if ((number) + TUNE_PRE < (row).packs)                                                                             \
+        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"((list) + (size_t)((number) + TUNE_PRE) * (row).stride));
+#else
+#define PREFETCH_PACK(list, row, number)
+#endif
 
 // One neighbour at a time; the particle's own slot for padding.
 INLINE uint neighbour_at(__global const StoredPack* list, uint stride, uint own_slot, uint place) {

@@ -40,6 +40,7 @@ INLINE Sum pair_forces_of(uint member, Row row, real3 p, __global const StoredPa
         next = STORED_PACK(list, row, member);
 #pragma unroll 1
     for (uint number = member; number < row.packs; number += NS_TEAM) {
+        PREFETCH_PACK(list, row, number);
         const Pack pack = unpacked(next, row.slot);
         if (number + NS_TEAM < row.packs)
             next = STORED_PACK(list, row, number + NS_TEAM);

@@ -15,11 +15,11 @@ GROUP_KERNEL void watch(uint step, uint count, __constant World* world, __global
     store_group_statistics(mine, scratch, GROUP_ENTRY(ring, step));
 }
 
-// One group per step of the batch. The report is a header of 32 words, then each step's statistics.
-GROUP_KERNEL void summarise(uint groups, __global uint* latch, __global const uint* fault_counts,
+// The report is a header of 32 words, then each step's statistics in `parts`, one from each group of this launch.
+GROUP_KERNEL void summarise(uint groups, uint parts, __global uint* latch, __global const uint* fault_counts,
                             __global const Statistics* ring, __global uint* report) {
     __local Statistics scratch[SCRATCH_LENGTH];
-    const uint step = get_group_id(0);
+    const uint step = get_group_id(0) / parts, part = get_group_id(0) % parts;
     if (get_global_id(0) == 0) {
         report[0] = *latch;
         latch[TICKETS_TAKEN] = latch[TICKETS_BACK] = 0;
@@ -29,9 +29,9 @@ GROUP_KERNEL void summarise(uint groups, __global uint* latch, __global const ui
     Statistics mine = 0;
     const uint end = *latch < WATCHING(step) ? 0 : groups;
 #pragma unroll 8
-    for (uint group = get_local_id(0); group < end; group += NS_GROUP_SIZE)
+    for (uint group = part * NS_GROUP_SIZE + get_local_id(0); group < end; group += parts * NS_GROUP_SIZE)
         mine = combined(mine, ring[(size_t)step * groups + group]);
-    store_group_statistics(mine, scratch, (__global Statistics*)(report + 32) + step);
+    store_group_statistics(mine, scratch, (__global Statistics*)(report + 32) + get_group_id(0));
 }
 
 GROUP_KERNEL void release(__global uint* latch, __global uint* fault_counts) {

@@ -106,7 +106,8 @@ const Workload& Workload::named(std::string_view name) {
     static const std::vector<Workload> all{
         {"melt", {"melt"}, {4000, 32000, 1 << 20}, {4000, 32000}, has_melted, misses_no_pair},
         {"melt-huge", {"melt"}, {100'000'000}, {1 << 20}, has_melted, misses_no_pair},
-        {"gas", {"gas"}, {64'000'000}, {1 << 18}, has_started, keeps_energy},
+        // Points, as it takes minutes to place so many spheres apart.
+        {"gas", {"gas", "particles.0.radius=0"}, {64'000'000}, {1 << 18}, has_started, keeps_energy},
         {"sand",
          {"sand", "box.shape=[8, 1, 8]", "box.density=0.6", "particles.0.region_hi=[1, 1, 1]"},
          {1'000'000},

@@ -4,101 +4,93 @@
 #include "sim/core/errors.h"
 #include "sim/core/tune.h"
 
+#include <QExposeEvent>
 #include <QImage>
+#include <QMetaObject>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
-#include <QOpenGLWidget>
+#include <QOpenGLPaintDevice>
 #include <QPaintEvent>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QVBoxLayout>
+#include <QWindow>
 
-#include <memory>
+#include <utility>
 
 namespace nanscope {
 
-namespace {
+/// OpenGL's own window, above the widget.
+class Screen::Pane : public QWindow {
+public:
+    explicit Pane(Screen& screen) : screen_(screen) {
+        setSurfaceType(OpenGLSurface);
+        setFlags(Qt::WindowTransparentForInput | Qt::WindowDoesNotAcceptFocus);
+    }
 
-void fill_parent(QWidget& widget) {
-    widget.setAttribute(Qt::WA_TransparentForMouseEvents);
-    auto* layout = new QVBoxLayout(widget.parentWidget());
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(&widget);
-    widget.lower();
+protected:
+    void exposeEvent(QExposeEvent*) override { screen_.redraw(); }
+    void resizeEvent(QResizeEvent*) override { screen_.redraw(); }
+
+private:
+    Screen& screen_;
+};
+
+Screen::Screen(QWidget& parent, Artist artist) : QWidget(&parent), artist_(std::move(artist)) {
+    const auto fill = [](QWidget& outer, QWidget* inner) {
+        inner->setAttribute(Qt::WA_TransparentForMouseEvents);
+        auto* layout = new QVBoxLayout(&outer);
+        layout->setContentsMargins(0, 0, 0, 0);
+        layout->addWidget(inner);
+    };
+    fill(parent, this);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    surface_.create();
+    context_.setShareContext(QOpenGLContext::globalShareContext());
+    if (!context_.create())
+        throw MachineError("OpenGL cannot make another context");
+    make_current();
+    if (always_has_pane || !Renderer::is_software() || tune("COMP", 0) > 0)
+        fill(*this, createWindowContainer(pane_ = new Pane(*this), this));
+    done_current();
 }
 
-class CompositedScreen : public Screen, public QOpenGLWidget {
-public:
-    CompositedScreen(QWidget& parent, Artist artist) : QOpenGLWidget(&parent), artist_(std::move(artist)) {
-        fill_parent(*this);
-        connect(this, &QOpenGLWidget::aboutToCompose, [] { lap("g4 widgets"); });
-        connect(this, &QOpenGLWidget::frameSwapped, [] { lap("g5 compose"); });
-    }
-    void redraw() override { update(); }
-    void make_current() override { makeCurrent(); }
-    void done_current() override { doneCurrent(); }
-
-protected:
-    void paintGL() override {
-        artist_.draw(defaultFramebufferObject());
-        lap("g2 draw");
-        {
-            QPainter painter(this);
-            artist_.paint_over(painter);
-        }
-        lap("g3 overlay");
-    }
-
-private:
-    Artist artist_;
-};
-
-class PaintedScreen : public Screen, public QWidget {
-public:
-    explicit PaintedScreen(Artist artist) : artist_(std::move(artist)) {
-        surface_.create();
-        context_.setShareContext(QOpenGLContext::globalShareContext());
-        if (!context_.create())
-            throw MachineError("OpenGL cannot make another context");
-        setAttribute(Qt::WA_OpaquePaintEvent);
-    }
-    void redraw() override {
-        picture_ = {};
+void Screen::redraw() {
+    picture_ = {};
+    if (!pane_)
         update();
+    else if (!std::exchange(is_redraw_due_, true))
+        QMetaObject::invokeMethod(
+            this, [this] { draw_in_pane(); }, Qt::QueuedConnection);
+}
+
+void Screen::draw_in_pane() {
+    is_redraw_due_ = false;
+    if (!pane_->isExposed() || !context_.makeCurrent(pane_))
+        return;
+    artist_.draw(context_.defaultFramebufferObject());
+    lap("g2 draw");
+    QOpenGLPaintDevice device(size() * devicePixelRatio());
+    device.setDevicePixelRatio(devicePixelRatio());
+    QPainter painter(&device);
+    artist_.paint_over(painter);
+    painter.end();
+    lap("g3 overlay");
+    context_.swapBuffers(pane_);
+    lap("g5 swap");
+}
+
+void Screen::paintEvent(QPaintEvent*) {
+    if (pane_)
+        return QPainter(this).fillRect(rect(), palette().base());
+    if (picture_.size() != size() * devicePixelRatio()) {
+        make_current();
+        picture_ = artist_.render();
+        done_current();
     }
-    void make_current() override { context_.makeCurrent(&surface_); }
-    void done_current() override { context_.doneCurrent(); }
-
-protected:
-    void paintEvent(QPaintEvent*) override {
-        if (picture_.size() != size() * devicePixelRatio()) {
-            make_current();
-            picture_ = artist_.render();
-            done_current();
-        }
-        QPainter painter(this);
-        painter.drawImage(rect(), picture_);
-        artist_.paint_over(painter);
-    }
-
-private:
-    Artist artist_;
-    QOffscreenSurface surface_;
-    QOpenGLContext context_;
-    QImage picture_;
-};
-
-} // namespace
-
-std::unique_ptr<Screen> Screen::make(QWidget& parent, Artist artist) {
-    auto painted = std::make_unique<PaintedScreen>(artist);
-    painted->make_current();
-    const bool is_software = Renderer::is_software();
-    painted->done_current();
-    if (!is_software || always_composites)
-        return std::make_unique<CompositedScreen>(parent, std::move(artist));
-    painted->setParent(&parent);
-    fill_parent(*painted);
-    return painted;
+    QPainter painter(this);
+    painter.drawImage(rect(), picture_);
+    artist_.paint_over(painter);
 }
 
 } // namespace nanscope

@@ -1,16 +1,22 @@
 #pragma once
 
 #include <QImage>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QPaintEvent>
 #include <QPainter>
 #include <QWidget>
+#include <QWindow>
 
 #include <functional>
-#include <memory>
 
 namespace nanscope {
 
 /// Where OpenGL's pictures reach a window. It fills its parent, and lets the mouse through.
-class Screen {
+///
+/// A QOpenGLWidget would have Qt compose the whole window for every picture and every changed label. So a GPU draws
+/// into a native pane, which hides any widget above it; where OpenGL runs on the CPU, its pictures are painted.
+class Screen : public QWidget {
 public:
     struct Artist {
         /// Draws into this framebuffer.
@@ -20,15 +26,27 @@ public:
         std::function<void(QPainter&)> paint_over;
     };
 
-    /// Where OpenGL runs on the CPU, Qt's compositing of the window would take several times as long as the drawing.
-    /// So there the pictures are read back and painted, unless a test asks for the other way.
-    static std::unique_ptr<Screen> make(QWidget& parent, Artist artist);
-    static inline bool always_composites = false;
+    static inline bool always_has_pane = false; ///< for tests
 
-    virtual ~Screen() = default;
-    virtual void redraw() = 0;
-    virtual void make_current() = 0;
-    virtual void done_current() = 0;
+    Screen(QWidget& parent, Artist artist);
+
+    void redraw();
+    void make_current() { context_.makeCurrent(&surface_); }
+    void done_current() { context_.doneCurrent(); }
+
+protected:
+    void paintEvent(QPaintEvent*) override;
+
+private:
+    class Pane;
+    void draw_in_pane();
+
+    Artist artist_;
+    QOffscreenSurface surface_;
+    QOpenGLContext context_;
+    QWindow* pane_ = nullptr;
+    bool is_redraw_due_ = false;
+    QImage picture_;
 };
 
 } // namespace nanscope

@@ -11,7 +11,7 @@ namespace nanscope {
 void ShareGroup::prepare() {
     QSurfaceFormat format;
     format.setRenderableType(QSurfaceFormat::OpenGL);
-    format.setVersion(3, 3);
+    format.setVersion(4, 3); // for splats
     format.setProfile(QSurfaceFormat::CoreProfile);
     format.setOption(QSurfaceFormat::DeprecatedFunctions); // for wide lines
     QSurfaceFormat::setDefaultFormat(format);
@@ -20,6 +20,16 @@ void ShareGroup::prepare() {
 
 ShareGroup::ShareGroup()
     : surface_(std::make_unique<QOffscreenSurface>()), context_(std::make_unique<QOpenGLContext>()) {
+    // Over GLX Qt tries older versions itself.
+    if (QOpenGLContext* global = QOpenGLContext::globalShareContext(); global && !global->isValid()) {
+        QSurfaceFormat older = QSurfaceFormat::defaultFormat();
+        older.setVersion(3, 3);
+        QSurfaceFormat::setDefaultFormat(older);
+        surface_->setFormat(older);
+        for (QOpenGLContext* context : {global, context_.get()})
+            context->setFormat(older);
+        global->create();
+    }
     surface_->create();
     context_->setShareContext(QOpenGLContext::globalShareContext());
     if (!context_->create() || context_->format().version() < std::pair(3, 3))

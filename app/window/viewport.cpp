@@ -21,8 +21,8 @@
 namespace nanscope {
 
 Viewport::Viewport(QWidget* parent)
-    : QWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)), hover_label_(new QLabel(this)),
-      hover_timer_(new QTimer(this)) {
+    : QWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)),
+      hover_label_(new QLabel(this, Qt::ToolTip | Qt::WindowTransparentForInput)), hover_timer_(new QTimer(this)) {
     const auto draw = [this](unsigned framebuffer) {
         draw_with([&](const View& view, QSize size, bool smooth) {
             renderer_->draw(*particles_, view, framebuffer, size.width(), size.height(), smooth);
@@ -35,7 +35,7 @@ Viewport::Viewport(QWidget* parent)
         });
         return image;
     };
-    screen_ = Screen::make(*this, {draw, render, [this](QPainter& painter) { paint_over(painter); }});
+    screen_ = new Screen(*this, {draw, render, [this](QPainter& painter) { paint_over(painter); }});
     setAccessibleName(tr("The particles"));
     setMouseTracking(true);
     follow->setObjectName("follow");
@@ -49,8 +49,7 @@ Viewport::Viewport(QWidget* parent)
     });
     hover_label_->setObjectName("hover");
     hover_label_->setTextFormat(Qt::PlainText);
-    hover_label_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    hover_label_->setAutoFillBackground(true);
+
     hover_label_->setMargin(4);
     hover_label_->hide();
     // Picking waits for the drawing to end, so it is done only now and then.
@@ -189,6 +188,9 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
         return;
     try {
         lap("g0 to paint");
+        std::unique_lock turn(*run_->device.turn, std::defer_lock);
+        if (run_->device.shared && playing_ && tune("TURN", 1) > 0)
+            turn.lock();
         load_pending_frame();
         lap("g1 load");
         const bool still = !playing_ && !dragging_ && flight_.state() != QAbstractAnimation::Running;
@@ -196,6 +198,8 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
         view.background = view.background == Background::Transparent ? Background::White : view.background;
         view.occlusion &= still || !Renderer::is_software();
         draw(view, size() * devicePixelRatio(), still || (!Renderer::is_software() && picture_.count <= 250'000));
+        if (turn)
+            Renderer::finish();
     } catch (const std::exception& error) {
         broken_ = true;
         emit failed(QString::fromStdString(describe(error)));

@@ -100,7 +100,7 @@ private:
     void move_hand(QPointF point);
     void click(QPointF point);
 
-    std::unique_ptr<Screen> screen_;
+    Screen* screen_;
     std::unique_ptr<Renderer> renderer_;
     std::unique_ptr<ParticleStream> particles_;
     std::shared_ptr<const RunInfo> run_;

@@ -223,7 +223,9 @@ bool place_at_random(Particles& particles, const Box& box, const Placement& plac
     if (!box.has(Boundary::Open) && filled > 0.64 * box.volume())
         return false;
 
-    SphereGrid grid(particles, box, particles.size());
+    // Points cannot touch each other, which spares them the search.
+    const bool are_points = filled == 0;
+    SphereGrid grid(particles, box, are_points && obstacles.empty() ? 1 : particles.size());
     for (const Placement& obstacle : obstacles)
         for (std::size_t i = obstacle.first; i < obstacle.first + obstacle.count; ++i)
             grid.add(i);
@@ -243,7 +245,8 @@ bool place_at_random(Particles& particles, const Box& box, const Placement& plac
                 return false;
             particles.positions[i] = lo + (hi - lo) * uniform_vector(seed, RandomStream::Position, i, attempt++);
         } while (grid.touches(particles.positions[i], radius));
-        grid.add(i);
+        if (!are_points)
+            grid.add(i);
     }
     return true;
 }

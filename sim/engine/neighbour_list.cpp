@@ -21,7 +21,17 @@ std::size_t pack_bytes(const Device& device) {
 /// A GPU with little to do has time for more pairs, and none for the launches of a rebuild.
 double skin_for(const Device& device, double count, double cutoff) {
     const double crowding = count / device.compute_units;
-    return cutoff * tune("SKIN", device.is_cpu() || crowding > 1000 ? 0.2 : crowding > 100 ? 0.3 : 0.4);
+    return cutoff * tune("SKIN", device.is_cpu()   ? 0.2
+                                 : crowding > 3000 ? 0.14
+                                 : crowding > 1000 ? 0.2
+                                 : crowding > 100  ? 0.3
+                                                   : 0.4);
+}
+
+/// MOST_STRETCHES in kernels/neighbours.cl. Fewer let more groups share a compute unit, if there are that many.
+std::size_t most_stretches(const State& state) {
+    const std::size_t fitting = state.queue().device().local_memory / (2 * sizeof(cl_uint) * state.group_size()) - 1;
+    return std::min<std::size_t>(fitting, (size_t)tune("STRETCH", state.crowding() < 500 ? 46 : 20));
 }
 
 double expected_packs(const Device& device, const Box& box, double count, double cutoff) {
@@ -44,8 +54,10 @@ NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, bool by_
       most_packs_(state.queue().context(), "list overflow", sizeof(cl_uint)),
       list_neighbours_(
           Program(state.queue().context(),
-                  state.source("neighbours.cl", fmt::format("#define NS_BY_CONTACT {:d}\n#define NS_NARROW_BOX {:d}\n",
-                                                            by_contact, sorter_.is_box_narrow)),
+                  state.source(
+                      "neighbours.cl",
+                      fmt::format("#define NS_BY_CONTACT {:d}\n#define NS_NARROW_BOX {:d}\n#define MOST_STRETCHES {}\n",
+                                  by_contact, sorter_.is_box_narrow, most_stretches(state))),
                   std::getenv("LOPTS") ? std::getenv("LOPTS") : "")
               .kernel("list_neighbours")) {
     state.queue().fill(most_packs_, 0);

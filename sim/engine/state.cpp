@@ -13,6 +13,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <regex>
 #include <utility>
 #include <vector>
 
@@ -142,7 +143,11 @@ std::string State::source(const std::string& name, const std::string& definition
         "#define NS_DOUBLE {:d}\n#define NS_CPU {:d}\n#define NS_PTX {:d}\n#define NS_GROUP_SIZE {}\n#define NS_SPINS "
         "{:d}\n{}{}",
         precision_ == Precision::Double, queue_.device().is_cpu(), uses_ptx_, group_size_, spin.bytes() > 0,
-        (std::getenv("DEFS") ? std::string("#define ") + std::getenv("DEFS") + "\n" : std::string()) + definitions,
+        (std::getenv("DEFS")
+             ? std::regex_replace(std::regex_replace(std::getenv("DEFS"), std::regex("([^,]+),?"), "#define TUNE_$1\n"),
+                                  std::regex("="), " ")
+             : std::string()) +
+            definitions,
         builtin_source(name));
 }
 

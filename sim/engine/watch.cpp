@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -10,6 +11,7 @@ namespace nanscope {
 namespace {
 
 constexpr cl_uint not_halted = ~cl_uint{0};
+constexpr cl_uint most_parts = 16;
 
 struct ReportHeader {
     cl_uint latch;
@@ -18,9 +20,15 @@ struct ReportHeader {
 };
 
 template <class Real>
-StepStatistics statistics_in(std::span<const std::byte> entry) {
+StepStatistics statistics_in(std::span<const std::byte> parts, std::size_t part_size) {
     std::array<Real, 16> v{};
-    std::memcpy(v.data(), entry.data(), entry.size());
+    for (std::size_t at = 0; at < parts.size(); at += part_size) {
+        std::array<Real, 16> part{};
+        std::memcpy(part.data(), &parts[at], part_size);
+        v[0] = part[0] > v[0] || std::isnan(part[0]) ? part[0] : v[0];
+        for (std::size_t k = 1; k < v.size(); ++k)
+            v[k] += part[k];
+    }
     return {v[0], v[1], v[2], v[3], {v[4], v[5], v[6]}, v[7], v[8]};
 }
 
@@ -39,7 +47,7 @@ Watch::Watch(const State& state)
                   entry_size() *
                       std::max<std::size_t>(std::min<std::size_t>(std::size_t{longest_batch} * 4 * groups_, 1 << 21),
                                             std::size_t{16} * groups_));
-    report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size() * longest_batch);
+    report_ = Buffer(context, "report", sizeof(ReportHeader) + entry_size() * longest_batch * most_parts);
     marks_ = state.per_particle("offenders", sizeof(cl_uint));
     release();
 }
@@ -60,8 +68,11 @@ void Watch::queue_step(cl_uint step) {
 
 BatchReport Watch::collect(cl_uint steps, cl_uint groups) {
     Queue& queue = state_.queue();
-    state_.launch(summarise_.with(groups ? groups : groups_, latch, fault_counts, ring, report_), steps);
-    const auto bytes = queue.read<std::byte>(report_, sizeof(ReportHeader) + entry_size() * steps);
+    groups = groups ? groups : groups_;
+    const cl_uint parts = std::clamp(groups / 512, 1U, most_parts);
+    const std::size_t step_size = entry_size() * parts;
+    state_.launch(summarise_.with(groups, parts, latch, fault_counts, ring, report_), steps * parts);
+    const auto bytes = queue.read<std::byte>(report_, sizeof(ReportHeader) + step_size * steps);
     ReportHeader header{};
     std::memcpy(&header, bytes.data(), sizeof header);
 
@@ -69,7 +80,8 @@ BatchReport Watch::collect(cl_uint steps, cl_uint groups) {
     BatchReport report{.halted_midway = halted && header.latch % 2 == 0, .fault_counts = header.fault_counts};
     const auto read = state_.precision() == Precision::Double ? statistics_in<double> : statistics_in<float>;
     for (std::size_t step = 0; step < (halted ? (header.latch + 1) / 2 : steps); ++step)
-        report.steps.push_back(read(std::span(bytes).subspan(sizeof header + step * entry_size(), entry_size())));
+        report.steps.push_back(
+            read(std::span(bytes).subspan(sizeof header + step * step_size, step_size), entry_size()));
     if (halted)
         release();
 

@@ -5,10 +5,13 @@
 
 #include <QAbstractButton>
 #include <QApplication>
+#include <QCoreApplication>
 #include <QFileDialog>
+#include <QImage>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QScreen>
 #include <QSlider>
 #include <QTest>
 #include <QTimer>
@@ -83,6 +86,12 @@ void on_next(const std::function<void(Dialog&)>& act) {
 
 void on_next_dialog(const std::function<void(QDialog&)>& act) {
     on_next<QDialog>(act);
+}
+
+QImage on_screen(QWidget& widget) {
+    QCoreApplication::processEvents();
+    const QPoint corner = widget.mapToGlobal(QPoint());
+    return widget.screen()->grabWindow(0, corner.x(), corner.y(), widget.width(), widget.height()).toImage();
 }
 
 void answer_next_question(const QString& button) {

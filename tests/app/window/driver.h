@@ -5,6 +5,7 @@
 #include "app/window/viewport.h"
 
 #include <QDialog>
+#include <QImage>
 
 namespace nanscope::test {
 
@@ -44,6 +45,8 @@ struct Suite {
     }
 };
 
+/// Unlike QWidget::grab, this sees what a GPU draws.
+QImage on_screen(QWidget& widget);
 /// Answers the next question with the button of this text.
 void answer_next_question(const QString& button);
 /// Types this path into the next file dialog.

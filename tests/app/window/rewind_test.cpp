@@ -80,7 +80,7 @@ private slots:
         app.press_tool("play");
         QVERIFY(Driver::eventually(
             [&] { return app.banner("fault").text().contains("frame 2 (step 100)\n1 particle has been lost"); }));
-        QVERIFY(test::count_pixels(app.window.viewport().grab().toImage(), test::is_offender_red) > 30);
+        QVERIFY(test::count_pixels(test::on_screen(app.window.viewport()), test::is_offender_red) > 30);
         app.type("timeline", "0");
         QVERIFY(Driver::eventually([&] { return app.shown().run->count == 2 && !app.shown().fault; }));
         app.click("to fault");
@@ -100,7 +100,7 @@ private slots:
         app.click("compare");
         QVERIFY(Driver::eventually([&] { return app.find<QLabel>("verdict").text().contains("rounding"); }));
         QVERIFY(app.window.viewport().picture().view.coloring.logarithmic);
-        QVERIFY(test::count_pixels(app.window.viewport().grab().toImage(), test::is_map_colored) > 1000);
+        QVERIFY(test::count_pixels(test::on_screen(app.window.viewport()), test::is_map_colored) > 1000);
     }
 };
 

@@ -32,9 +32,9 @@ private slots:
         Viewport& viewport = app.window.viewport();
         app.press_tool("play");
         QVERIFY(Driver::eventually([&] { return app.shown().sample.step > 50; }));
-        const int colored = test::count_pixels(viewport.grab().toImage(), test::is_map_colored);
+        const int colored = test::count_pixels(test::on_screen(viewport), test::is_map_colored);
         QVERIFY(colored > 5000);
-        QCOMPARE(test::count_pixels(viewport.grab().toImage(), test::is_offender_red), 0);
+        QCOMPARE(test::count_pixels(test::on_screen(viewport), test::is_offender_red), 0);
 
         app.drag_slider_to_end("dt");
         QVERIFY(Driver::eventually([&] { return app.shown().fault && app.shown().run->scene.number("dt") == 0.18; }));
@@ -46,19 +46,19 @@ private slots:
         QCOMPARE(app.find<QTableView>("offenders").model()->rowCount(), std::ssize(fault.offenders));
         for (const Plot* plot : app.window.findChild<PlotsPanel*>()->plots())
             QCOMPARE(plot->chart().fault.value_or(-1), fault.step);
-        QVERIFY(test::count_pixels(viewport.grab().toImage(), test::is_offender_red) > 30);
-        QVERIFY(test::count_pixels(viewport.grab().toImage(), test::is_map_colored) < colored / 100);
+        QVERIFY(test::count_pixels(test::on_screen(viewport), test::is_offender_red) > 30);
+        QVERIFY(test::count_pixels(test::on_screen(viewport), test::is_map_colored) < colored / 100);
 
         app.click("Revert");
         QVERIFY(Driver::eventually(
             [&] { return app.find<QLineEdit>("dt entry").text() == "0.006" && app.shown().sample.step == 0; }));
         QVERIFY(!app.banner("fault").isVisible());
-        QCOMPARE(test::count_pixels(viewport.grab().toImage(), test::is_offender_red), 0);
+        QCOMPARE(test::count_pixels(test::on_screen(viewport), test::is_offender_red), 0);
     }
 
     void offenders_show_through_the_crowd_and_a_click_flies_to_one() {
         // As on a GPU.
-        const QScopedValueRollback composites(Screen::always_composites, true);
+        const QScopedValueRollback has_pane(Screen::always_has_pane, true);
         Driver app("overlap");
         auto& table = app.find<QTableView>("offenders");
         const QAbstractItemModelTester tester(table.model());
@@ -66,11 +66,11 @@ private slots:
         app.press_tool("single step");
         QVERIFY(Driver::eventually([&] { return table.isVisible(); }));
         QTest::qWait(100);
-        QVERIFY2(qBlue(viewport.grab().toImage().pixel(viewport.width() / 2, viewport.height() - 2)) > 10,
+        QVERIFY2(qBlue(test::on_screen(viewport).pixel(viewport.width() / 2, viewport.height() - 2)) > 10,
                  "the annotations leave the background as it is");
         const Offender offender = app.shown().fault.value().offenders.at(0);
         const auto marker = [&] { return marker_of(offender, viewport.picture().view, viewport.size()); };
-        QVERIFY(test::is_offender_red(viewport.grab().toImage().pixel(marker().centre.toPoint() + QPoint(0, 4))));
+        QVERIFY(test::is_offender_red(test::on_screen(viewport).pixel(marker().centre.toPoint() + QPoint(0, 4))));
 
         QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
         QVERIFY(Driver::eventually(
