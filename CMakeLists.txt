@@ -56,6 +56,15 @@ add_subdirectory(app)
 
 include(cmake/Packaging.cmake)
 
+# For scripts/peers.
+find_library(OPENMM OpenMM)
+find_path(OPENMM_INCLUDE openmm/Context.h)
+if(OPENMM AND OPENMM_INCLUDE)
+  add_executable(openmm_melt bench/openmm_melt.cpp)
+  target_include_directories(openmm_melt SYSTEM PRIVATE ${OPENMM_INCLUDE})
+  target_link_libraries(openmm_melt ${OPENMM})
+endif()
+
 if(NANSCOPE_TESTS OR NANSCOPE_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()

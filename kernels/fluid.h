@@ -32,7 +32,8 @@ real3 mirrored(real3 p, real3 flips, __constant World* world, Moment moment) {
 
 // The list lacks the particle itself, so it comes as one more pack.
 INLINE Pack pack_or_self(__global const StoredPack* list, Row row, uint number) {
-    PREFETCH_PACK(list, row, number);
+    if (number + 2 < row.packs)
+        PREFETCH(list + (size_t)(number + 2) * row.stride);
     if (number < row.packs)
         return unpacked(STORED_PACK(list, row, number), row.slot);
     const Pack self = {row.slot, (uint8)(0), (int8)(-1, 0, 0, 0, 0, 0, 0, 0)};
@@ -40,7 +41,8 @@ INLINE Pack pack_or_self(__global const StoredPack* list, Row row, uint number) 
 }
 
 // Fetching a neighbour's values takes longer than all else, so they are put side by side: `places` holds position and
-// mass, and `flows` velocity and density.
+// mass, and `flows` velocity and density. Where all have one mass, this pass is left out and the stress takes its
+// place.
 GROUP_KERNEL void weigh_places(uint step, Moment moment, uint count, __global const uint* latch,
                                __global const real4* position, __global const real4* velocity, __global real4* places) {
     const uint i = get_global_id(0);
@@ -68,13 +70,15 @@ INLINE real8 pressure_of(real8 density, __constant Fluid* water) {
 // `fluid` gets each slot's density, pressure, pressure over squared density, and energy per mass.
 GROUP_KERNEL void find_densities(uint step, Moment moment, uint count, __constant World* world,
                                  __constant real* constants, __global const uint* latch,
-                                 __global const real4* restrict places, __global const real4* velocity,
-                                 __global real4* flows, __global real4* fluid, LIST_PARAMETERS(const)) {
+                                 __global const real4* restrict position, __global real4* restrict places,
+                                 __global const real4* velocity, __global real4* flows, __global real4* fluid,
+                                 LIST_PARAMETERS(const)) {
     const uint i = get_global_id(0);
     if (i >= count || halted_before(latch, WATCHING(step)))
         return;
     __constant Fluid* water = MODEL(Fluid, NS_FLUID);
-    const real3 p = places[i].xyz;
+    const real3 p = position[i].xyz;
+    const real4 v = velocity[i];
     const Row row = ROW_OF(i, p);
     __global const StoredPack* list = PACKS_OF(i);
     const uint walls = near_walls(p, water->support, world, moment);
@@ -86,27 +90,30 @@ GROUP_KERNEL void find_densities(uint step, Moment moment, uint count, __constan
         const real3 image = mirrored(p, flips_of(mirrors), world, moment);
         for (uint number = 0; number <= row.packs; ++number) {
             const Pack pack = pack_or_self(list, row, number);
-            const Octet others = GATHER(places, pack);
+            const Octet others = GATHER(NS_ONE_MASS ? position : places, pack);
             const real8 q = ROOT(separations(image, others, row.faces).w) * per_support;
             const real8 rest = (convert_mask8(pack.is_used) & (q < (real)1)) ? 1 - q : (real8)(0);
-            ADD_PRODUCTS(weight, others.w, (rest * rest) * (rest * rest) * (1 + 4 * q));
+            ADD_PRODUCTS(weight, (NS_ONE_MASS ? (real8)(1) : others.w) * (1 + 4 * q), (rest * rest) * (rest * rest));
         }
     }
-    const real8 density = water->peak * TOTAL(weight);
+    const real8 density = water->peak * (NS_ONE_MASS ? v.w : 1) * TOTAL(weight);
     const real8 x = compression_of(density, water);
     const real8 energy = water->tait_pressure / water->rest_density * ((sixth_power(x) - 1) / 6 + (1 / x - 1));
-    flows[i] = (real4)(velocity[i].xyz, density.s0);
-    fluid[i] = (real4)(density.s0, pressure_of(density, water).s0, STRESS_OF(density).s0, energy.s0);
+    const real stress = STRESS_OF(density).s0;
+    if (NS_ONE_MASS)
+        places[i] = (real4)(p, stress);
+    flows[i] = (real4)(v.xyz, density.s0);
+    fluid[i] = (real4)(density.s0, pressure_of(density, water).s0, stress, energy.s0);
 }
 
 INLINE void add_fluid_forces(Sum* sum, Row row, __global const StoredPack* list, __global const real4* restrict places,
-                             __global const real4* restrict flows, real4 mine, __constant Fluid* water,
+                             __global const real4* restrict flows, real mass, real4 mine, __constant Fluid* water,
                              __constant World* world, Moment moment) {
     const real4 p = places[row.slot];
     const real3 v = flows[row.slot].xyz;
     const uint walls = near_walls(p.xyz, water->support, world, moment);
     const real per_support = 1 / water->support;
-    const real slope = 20 * water->peak * per_support * per_support * p.w;
+    const real slope = 20 * water->peak * per_support * per_support * mass * (NS_ONE_MASS ? mass : 1);
     const real guard = water->support * water->support / 400;
     for (uint mirrors = 0; mirrors <= walls; ++mirrors) {
         if (mirrors & ~walls)
@@ -123,13 +130,14 @@ INLINE void add_fluid_forces(Sum* sum, Row row, __global const StoredPack* list,
             const real8 rest = 1 - ROOT(d.w) * per_support;
             const real8 parting =
                 (image_velocity.x - u.x) * d.x + (image_velocity.y - u.y) * d.y + (image_velocity.z - u.z) * d.z;
-            const real8 stress =
-                mine.z + STRESS_OF(u.w) - QUOTIENT(2 * water->viscosity * parting, (mine.x + u.w) * (d.w + guard));
+            const real8 stress = mine.z + (NS_ONE_MASS ? others.w : STRESS_OF(u.w)) -
+                                 QUOTIENT(2 * water->viscosity * parting, (mine.x + u.w) * (d.w + guard));
             const mask8 counts = convert_mask8(pack.is_used) & (rest > (real)0);
-            add_central(&central, counts ? others.w * rest * rest * rest * stress : (real8)(0), d);
+            add_central(&central,
+                        counts ? (NS_ONE_MASS ? (real8)(1) : others.w) * rest * rest * rest * stress : (real8)(0), d);
         }
         sum->force += slope * flips * CENTRAL_FORCE(central);
         sum->virial += slope * TOTAL(central.virial) / 2;
     }
-    sum->energy += p.w * mine.w;
+    sum->energy += mass * mine.w;
 }

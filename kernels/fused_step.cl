@@ -52,19 +52,15 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
         __global real4* next_velocity = pass % 2 ? velocities_0 : velocities_1;
         const uint i = group * GROUP_PARTICLES + lane % GROUP_PARTICLES, slot = min(i, count - 1);
 
-        // All is asked for at once: a small system's time goes in waits for memory.
         real4 p = position[slot], v = 0, from = 0;
         real3 anchor = 0;
         const uint packs = pack_count[slot];
-#ifdef TUNE_LATE
-        if (0) {
-#else
-        if (member == 0 && i < count) {
+#define FETCH_THE_REST (v = velocity[i], from = origin[i], anchor = anchor_of(i, count, anchors))
+// A small system's time goes in waits for memory; a large one needs the registers.
+#if NS_CHAINED
+        if (member == 0 && i < count)
+            FETCH_THE_REST;
 #endif
-            v = velocity[i];
-            from = origin[i];
-            anchor = anchor_of(i, count, anchors);
-        }
         const bool is_halted = halted_before(latch, parts & SETTLE ? WATCHING(step) : MOVING(step));
 #if !NS_CPU
         if (is_halted)
@@ -88,10 +84,8 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
 
         Statistics statistics = 0;
         if (has_work && member == 0) {
-#ifdef TUNE_LATE
-            v = velocity[i];
-            from = origin[i];
-            anchor = anchor_of(i, count, anchors);
+#if !NS_CHAINED
+            FETCH_THE_REST;
 #endif
             const bool is_free = IS_FREE(traits, i);
             const real3 start = p.xyz;

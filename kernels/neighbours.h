@@ -24,16 +24,22 @@ typedef struct {
 #define PACK_LENGTH 8
 typedef uint8 StoredPack;
 
-INLINE Pack unpacked(StoredPack stored, uint own_slot) {
-    const Pack pack = {0, stored, stored != own_slot};
+typedef __global const StoredPack* FetchedPack;
+#define FETCHED(stored) (&(stored))
+
+INLINE Pack unpacked(FetchedPack stored, uint own_slot) {
+    // Loading each slot by itself is far quicker than taking it out of a vector, which a compiler would rather do.
+    volatile __global const uint* j = (__global const uint*)stored;
+    const Pack pack = {0, (uint8)(j[0], j[1], j[2], j[3], j[4], j[5], j[6], j[7]), *stored != own_slot};
     return pack;
 }
 #else
 // Reading the list bounds a GPU, so a pack is one slot and six offsets of 16 bits from it. An offset of 0 is padding.
 #define PACK_LENGTH 7
-typedef uint4 StoredPack;
+typedef uint4 StoredPack, FetchedPack;
+#define FETCHED(stored) (stored)
 
-INLINE Pack unpacked(StoredPack s, uint own_slot) {
+INLINE Pack unpacked(FetchedPack s, uint own_slot) {
     const uint8 offset = (uint8)(0, s.y & 0xffff, s.y >> 16, s.z & 0xffff, s.z >> 16, s.w & 0xffff, s.w >> 16, 0);
     const Pack pack = {s.x, offset, offset != (uint8)(1, 0, 0, 0, 0, 0, 0, 0)};
     return pack;
@@ -102,25 +108,7 @@ typedef struct {
     { i, pack_count[i], PACK_STRIDE, faces_of(p, world, search) }
 
 // `list` is PACKS_OF the row's particle.
-#if NS_PTX && defined(TUNE_ASM)
-INLINE uint4 ptx_read_once(__global const uint4* from) {
-    uint x, y, z, w;
-    __asm__ volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-                     : "l"(from));
-    return (uint4)(x, y, z, w);
-}
-#define STORED_PACK(list, row, number) ptx_read_once((list) + (size_t)(number) * (row).stride)
-#else
-#define STORED_PACK(list, row, number) (list)[(size_t)(number) * (row).stride]
-#endif
-#if NS_PTX && defined(TUNE_PRE)
-#define PREFETCH_PACK(list, row, number)                                                                               \
-    if ((number) + TUNE_PRE < (row).packs)                                                                             \
-        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"((list) + (size_t)((number) + TUNE_PRE) * (row).stride));
-#else
-#define PREFETCH_PACK(list, row, number)
-#endif
+#define STORED_PACK(list, row, number) FETCHED((list)[(size_t)(number) * (row).stride])
 
 // One neighbour at a time; the particle's own slot for padding.
 INLINE uint neighbour_at(__global const StoredPack* list, uint stride, uint own_slot, uint place) {

@@ -30,9 +30,20 @@ typedef struct {
 INLINE Octet gather(__global const real4* field, uint8 j) {
     const real4 a = field[j.s0], b = field[j.s1], c = field[j.s2], d = field[j.s3];
     const real4 e = field[j.s4], f = field[j.s5], g = field[j.s6], h = field[j.s7];
+#if NS_CPU && defined(__clang__)
+    // The usual transposition, which the compiler does not find.
+#define MIX __builtin_shufflevector
+#define JOINED(u, v) MIX(u, v, 0, 1, 2, 3, 4, 5, 6, 7)
+#define LOW(u, v) MIX(u, v, 0, 8, 1, 9, 4, 12, 5, 13)
+#define HIGH(u, v) MIX(u, v, 2, 10, 3, 11, 6, 14, 7, 15)
+    const real8 ae = JOINED(a, e), bf = JOINED(b, f), cg = JOINED(c, g), dh = JOINED(d, h);
+    const real8 xy_0 = LOW(ae, cg), xy_1 = LOW(bf, dh), zw_0 = HIGH(ae, cg), zw_1 = HIGH(bf, dh);
+    const Octet octet = {LOW(xy_0, xy_1), HIGH(xy_0, xy_1), LOW(zw_0, zw_1), HIGH(zw_0, zw_1)};
+#else
     const Octet octet = {
         (real8)(a.x, b.x, c.x, d.x, e.x, f.x, g.x, h.x), (real8)(a.y, b.y, c.y, d.y, e.y, f.y, g.y, h.y),
         (real8)(a.z, b.z, c.z, d.z, e.z, f.z, g.z, h.z), (real8)(a.w, b.w, c.w, d.w, e.w, f.w, g.w, h.w)};
+#endif
     return octet;
 }
 

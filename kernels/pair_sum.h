@@ -10,7 +10,7 @@
 #define TABLE_ENTRY(number, part) spread(table[2 * (number) + (part)])
 #endif
 
-#if NS_CPU
+#if NS_CPU && !NS_WATCH_HERE
 // The formula must not see the padding's distance of zero: relaxed math could let that NaN through.
 #define DISTANCES_FOR_FORMULA (counts ? d.w : limit.x)
 #else
@@ -35,12 +35,12 @@ INLINE Sum pair_forces_of(uint member, Row row, real3 p, __global const StoredPa
     CentralSum central = NO_CENTRAL_SUM;
     Accumulator energy = 0;
     // Each pack is asked for a turn early, to hide the wait.
-    StoredPack next = 0;
+    FetchedPack next = 0;
     if (member < row.packs)
         next = STORED_PACK(list, row, member);
 #pragma unroll 1
     for (uint number = member; number < row.packs; number += NS_TEAM) {
-        PREFETCH_PACK(list, row, number);
+
         const Pack pack = unpacked(next, row.slot);
         if (number + NS_TEAM < row.packs)
             next = STORED_PACK(list, row, number + NS_TEAM);

@@ -43,3 +43,9 @@ EIGHTFOLD(inverse_roots, ptx_inverse_root)
 #define INVERSE_ROOT(x) rsqrt(x)
 #define ROOT_OF_ONE(x) sqrt(x)
 #endif
+
+#if NS_PTX
+#define PREFETCH(address) __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address))
+#else
+#define PREFETCH(address) (void)0
+#endif

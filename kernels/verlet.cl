@@ -117,7 +117,7 @@ GROUP_KERNEL void settle(uint step, Moment moment, uint count, ulong seed, __con
                     midway_velocity, MODEL(Springs, NS_SPRINGS), world);
 #endif
 #ifdef NS_FLUID
-        add_fluid_forces(&sum, row, list, places, flows, fluid[i], MODEL(Fluid, NS_FLUID), world, moment);
+        add_fluid_forces(&sum, row, list, places, flows, v.w, fluid[i], MODEL(Fluid, NS_FLUID), world, moment);
 #endif
         real4 f = (real4)(sum.force, sum.energy);
 #ifdef NS_SELF_GRAVITY

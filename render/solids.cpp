@@ -1,9 +1,11 @@
 #include "render/solids.h"
 
 #include "render/particle_stream.h"
+#include "sim/core/errors.h"
 #include "sim/core/tune.h"
 
 #include <epoxy/gl.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -109,6 +111,16 @@ void Solids::draw_obstacle(const Ball& ball, const Pass& pass) {
     draw_points(0, 1);
 }
 
+bool Solids::has_splats() {
+    if (!std::exchange(tried_splats_, true))
+        try {
+            splats_.emplace();
+        } catch (const MachineError& error) {
+            spdlog::warn("many particles will be drawn slowly, as {}", error.what());
+        }
+    return splats_.has_value();
+}
+
 void Solids::draw_spheres(const ParticleStream& particles, const Pass& pass, Role role) {
     const auto prepare_shader = [&](const Shader& shader) {
         prepare(shader, particles.gl_buffer(), pass, role);
@@ -120,8 +132,8 @@ void Solids::draw_spheres(const ParticleStream& particles, const Pass& pass, Rol
     const std::vector<Sheet> sheets =
         pass.view.ties && role != Role::Offenders ? pass.view.ties->sheets : std::vector<Sheet>();
     if (particles.count() >= (std::size_t)tune("SPLATS", (double)fewest_splats) && sheets.empty() &&
-        Splats::is_possible(particles.count(), pass.size)) {
-        (splats_ ? *splats_ : splats_.emplace()).draw(particles, pass.size, prepare_shader);
+        Splats::is_possible(particles.count(), pass.size) && has_splats()) {
+        splats_->draw(particles, pass.size, prepare_shader);
         prepare_shader(spheres_);
         return splats_->draw_the_rest();
     }

@@ -25,6 +25,7 @@ private:
     enum class Role { Everything, Crowd, Offenders, Obstacle };
 
     void prepare(const Shader& shader, unsigned buffer, const Pass& pass, Role role);
+    bool has_splats();
     void draw_spheres(const ParticleStream& particles, const Pass& pass, Role role);
     void take_up(const std::shared_ptr<const Ties>& ties);
     void draw_ties(const ParticleStream& particles, const Pass& pass, Role role);
@@ -34,6 +35,7 @@ private:
     // These are built when first needed.
     std::optional<Shader> bonds_, arrows_, cloth_;
     std::optional<Splats> splats_;
+    bool tried_splats_ = false;
     GlObject layout_{GlObject::Type::VertexArray};
     GlObject corners_{GlObject::Type::Buffer}; ///< the indices of the bonds' ends, then of each sheet's triangles
     GlObject obstacle_{GlObject::Type::Buffer};

@@ -90,6 +90,7 @@ Measurements measure_window(const std::string& name, const Options& options, con
         results[3].repeats.push_back((after[2] - before[2]) / std::max(frames, 1.0));
     }
     results[1].sound = !window.shown().fault;
+    results[0].sound = window.viewport().frames_drawn() > 1;
     return results;
 }
 

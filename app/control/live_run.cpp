@@ -1,7 +1,6 @@
 #include "app/control/live_run.h"
 
 #include "app/control/start_run.h"
-#include "sim/core/tune.h"
 #include "sim/io/run_file.h"
 
 #include <fmt/format.h>
@@ -28,8 +27,7 @@ StartOptions start_options(const RunInfo& info) {
 
 LiveRun::LiveRun(RunInfo info, const Opening* saved)
     : timeline_(start_timeline(info.device.context, saved ? *saved : Opening(info.scene), start_options(info))),
-      frames_(*info.device.context, engine().count()), rescued_at_(Clock::now()),
-      batch_(info.device.shared ? tune("BATCH", 0.003) : 0.008) {
+      frames_(*info.device.context, engine().count()), rescued_at_(Clock::now()) {
     ++info.start;
     if (saved)
         info.laid_out = timeline_->setup();
@@ -127,7 +125,6 @@ bool LiveRun::is_reading_ahead() const {
 }
 
 bool LiveRun::take_due_steps(std::int64_t most) {
-    { const std::lock_guard after_drawing(*info_->device.turn); }
     owed_ = steps_owed();
     owed_at_ = Clock::now();
     const std::int64_t due = is_reading_ahead() ? most : std::max<std::int64_t>(1, static_cast<std::int64_t>(owed_));

@@ -68,14 +68,10 @@ void Screen::draw_in_pane() {
     is_redraw_due_ = false;
     if (!pane_->isExposed() || !context_.makeCurrent(pane_))
         return;
-    artist_.draw(context_.defaultFramebufferObject());
-    lap("g2 draw");
     QOpenGLPaintDevice device(size() * devicePixelRatio());
     device.setDevicePixelRatio(devicePixelRatio());
-    QPainter painter(&device);
-    artist_.paint_over(painter);
-    painter.end();
-    lap("g3 overlay");
+    artist_.draw(context_.defaultFramebufferObject(), device);
+    lap("g2 draw");
     context_.swapBuffers(pane_);
     lap("g5 swap");
 }

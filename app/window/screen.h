@@ -3,6 +3,7 @@
 #include <QImage>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
+#include <QPaintDevice>
 #include <QPaintEvent>
 #include <QPainter>
 #include <QWidget>
@@ -19,9 +20,9 @@ namespace nanscope {
 class Screen : public QWidget {
 public:
     struct Artist {
-        /// Draws into this framebuffer.
-        std::function<void(unsigned framebuffer)> draw;
-        /// Or else returns the picture.
+        /// Draws into this framebuffer, which the device paints on too.
+        std::function<void(unsigned framebuffer, QPaintDevice&)> draw;
+        /// Or else returns the picture, and paints over it.
         std::function<QImage()> render;
         std::function<void(QPainter&)> paint_over;
     };

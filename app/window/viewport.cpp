@@ -10,6 +10,7 @@
 
 #include <QAction>
 #include <QLabel>
+#include <QPaintDevice>
 #include <QPainter>
 #include <QTimer>
 
@@ -23,9 +24,13 @@ namespace nanscope {
 Viewport::Viewport(QWidget* parent)
     : QWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)),
       hover_label_(new QLabel(this, Qt::ToolTip | Qt::WindowTransparentForInput)), hover_timer_(new QTimer(this)) {
-    const auto draw = [this](unsigned framebuffer) {
+    const auto draw = [this](unsigned framebuffer, QPaintDevice& device) {
+        renew_overlays();
+        lap("g0 overlays");
         draw_with([&](const View& view, QSize size, bool smooth) {
             renderer_->draw(*particles_, view, framebuffer, size.width(), size.height(), smooth);
+            QPainter painter(&device);
+            paint_over(painter);
         });
     };
     const auto render = [this] {
@@ -35,7 +40,10 @@ Viewport::Viewport(QWidget* parent)
         });
         return image;
     };
-    screen_ = new Screen(*this, {draw, render, [this](QPainter& painter) { paint_over(painter); }});
+    screen_ = new Screen(*this, {draw, render, [this](QPainter& painter) {
+                                     renew_overlays();
+                                     paint_over(painter);
+                                 }});
     setAccessibleName(tr("The particles"));
     setMouseTracking(true);
     follow->setObjectName("follow");
@@ -99,7 +107,8 @@ void Viewport::show_snapshot(const Snapshot& snapshot) {
     pending_frame_ = snapshot.frame;
     playing_ = snapshot.playing;
     keep_following();
-    redraw();
+    // Legends cost as much as a million particles, and need not keep up with them.
+    playing_&& picture_.trail.empty() && !new_start ? screen_->redraw() : redraw();
 }
 
 void Viewport::keep_following() {
@@ -188,9 +197,6 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
         return;
     try {
         lap("g0 to paint");
-        std::unique_lock turn(*run_->device.turn, std::defer_lock);
-        if (run_->device.shared && playing_ && tune("TURN", 1) > 0)
-            turn.lock();
         load_pending_frame();
         lap("g1 load");
         const bool still = !playing_ && !dragging_ && flight_.state() != QAbstractAnimation::Running;
@@ -198,8 +204,7 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
         view.background = view.background == Background::Transparent ? Background::White : view.background;
         view.occlusion &= still || !Renderer::is_software();
         draw(view, size() * devicePixelRatio(), still || (!Renderer::is_software() && picture_.count <= 250'000));
-        if (turn)
-            Renderer::finish();
+
     } catch (const std::exception& error) {
         broken_ = true;
         emit failed(QString::fromStdString(describe(error)));
@@ -207,21 +212,34 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
 }
 
 /// Through an image, as Qt's OpenGL painter draws jagged curves without multisampling.
-void Viewport::paint_over(QPainter& painter) {
+void Viewport::renew_overlays() {
+    if (overlay_age_.isValid() && !overlay_age_.hasExpired(200) && overlaid_size_ == size() * devicePixelRatio())
+        return;
+    overlay_age_.start();
+    overlaid_size_ = size() * devicePixelRatio();
     const QList<QRect> strips{{0, 0, 360, top_annotations},
                               {0, height() - bottom_annotations, width(), bottom_annotations}};
-    // They all live to the end: that painter draws black with a texture whose number it has seen freed.
-    std::vector<QImage> overlays;
+    overlays_.clear();
     for (const QRect& area : picture_.view.highlights_offenders || !picture_.trail.empty() ? QList{rect()} : strips) {
-        QImage& overlay = overlays.emplace_back(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
+        QImage overlay(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
         overlay.setDevicePixelRatio(devicePixelRatio());
         overlay.fill(Qt::transparent);
         QPainter own(&overlay);
         own.translate(-area.topLeft());
         paint_overlay(own, size(), picture_);
         own.end();
-        painter.drawImage(area.topLeft(), overlay);
+        overlays_.emplace_back(area.topLeft(), std::move(overlay));
     }
+}
+
+void Viewport::paint_over(QPainter& painter) const {
+    for (const auto& [corner, overlay] : overlays_)
+        painter.drawImage(corner, overlay);
+}
+
+void Viewport::redraw() {
+    overlay_age_.invalidate();
+    screen_->redraw();
 }
 
 QImage Viewport::capture(const Picture& picture, QSize size) {

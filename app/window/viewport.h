@@ -7,6 +7,7 @@
 #include "render/renderer.h"
 
 #include <QAction>
+#include <QElapsedTimer>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QVariantAnimation>
@@ -86,10 +87,11 @@ private:
 
     double aspect() const { return static_cast<double>(width()) / height(); }
     void load_pending_frame();
-    void redraw() { screen_->redraw(); }
+    void redraw();
     /// Calls `draw` with the view as the screen shows it, its size in pixels, and whether there is time to smooth it.
     void draw_with(const std::function<void(const View&, QSize, bool)>& draw);
-    void paint_over(QPainter& painter);
+    void renew_overlays();
+    void paint_over(QPainter& painter) const;
     void fly(const Camera& destination);
     void keep_following();
 
@@ -106,6 +108,9 @@ private:
     std::shared_ptr<const RunInfo> run_;
     std::shared_ptr<const Buffer> pending_frame_;
     Picture picture_;
+    std::vector<std::pair<QPoint, QImage>> overlays_;
+    QElapsedTimer overlay_age_;
+    QSize overlaid_size_;
     bool playing_ = false;
     bool broken_ = false;
     std::int64_t frames_drawn_ = 0;

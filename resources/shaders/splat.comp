@@ -38,7 +38,8 @@ void main() {
     uint index = group * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
     if (index >= uint(count))
         return;
-    vec4 sphere = shown_sphere(frame[index]);
+    FrameParticle particle = frame[index];
+    vec4 sphere = shown_sphere(particle);
     float depth = -sphere.z, radius = sphere.w;
     if (!(radius > 0.0) || (!orthographic && depth < -radius))
         return;

@@ -4,7 +4,7 @@ struct FrameParticle {
     uint tag;
 };
 
-layout(std430, binding = 0) readonly restrict buffer Frame { FrameParticle frame[]; };
+layout(std430, binding = 0) readonly buffer Frame { FrameParticle frame[]; };
 uniform vec2 canvas; // its size in pixels
 
 const uint nothing = 0xffffffffu;

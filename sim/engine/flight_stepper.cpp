@@ -12,7 +12,7 @@ namespace {
 
 /// Several particles share the cost of adding up a step's statistics, if enough work-items remain.
 cl_uint bodies_to_fly(const State& state) {
-    return (cl_uint)tune("BODIES", state.crowding() > 4000 ? 4 : 1);
+    return !state.queue().device().is_cpu() && state.crowding() > 4000 ? 4 : 1;
 }
 
 } // namespace

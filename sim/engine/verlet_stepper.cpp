@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <functional>
 #include <span>
 
 namespace nanscope {
@@ -26,8 +28,11 @@ VerletStepper::VerletStepper(State& state, Watch& watch, const std::unique_ptr<U
       bodies_(bodies_to_attract(state, setup)), before_move_(state.none), pull_(state.none), places_(state.none),
       flows_(state.none) {
     const Scene& scene = setup.scene;
+    const Numbers& masses = setup.particles.masses;
+    const bool has_one_mass = std::ranges::adjacent_find(masses, std::not_equal_to()) == masses.end();
     const std::string definitions =
-        fmt::format("#define NS_WATCH_HERE {:d}\n#define NS_BODIES {}\n", watches_itself_, bodies_);
+        fmt::format("#define NS_WATCH_HERE {:d}\n#define NS_BODIES {}\n#define NS_ONE_MASS {:d}\n", watches_itself_,
+                    bodies_, has_one_mass);
     if (setup.tracing && !link)
         traced_ = std::make_unique<TracedPhysics>(state, setup,
                                                   state.source("verlet.cl", definitions + inputs_.definitions()));
@@ -42,7 +47,8 @@ VerletStepper::VerletStepper(State& state, Watch& watch, const std::unique_ptr<U
         pull_ = state.field("the pull of gravity");
     }
     if (scene.has_table("fluid")) {
-        weigh_places_ = program.kernel("weigh_places");
+        if (!has_one_mass)
+            weigh_places_ = program.kernel("weigh_places");
         find_densities_ = program.kernel("find_densities");
         places_ = state.field("places");
         flows_ = state.field("flows");
@@ -77,8 +83,8 @@ void VerletStepper::bind_arguments() {
     if (weigh_places_)
         weigh_places_->set_from(2, s.count(), watch_.latch, s.position, s.velocity, places_);
     if (find_densities_)
-        with_list(*find_densities_, s.count(), s.world, inputs_.constants, watch_.latch, places_, s.midway_velocity,
-                  flows_, s.fluid);
+        with_list(*find_densities_, s.count(), s.world, inputs_.constants, watch_.latch, s.position, places_,
+                  s.midway_velocity, flows_, s.fluid);
 }
 
 void VerletStepper::launch(Kernel& kernel, cl_uint step, const StepMoment& moment, cl_uint bodies) {

@@ -51,6 +51,19 @@ TEST(FastPaths, SeveralParticlesAWorkItemAgreeWithThePlainKernels) {
     }
 }
 
+TEST(FastPaths, ChainedStepsGiveTheBitsOfSingleOnes) {
+    const Scene scene = test::scene("melt", {"particles.0.count=864", "gravity=[9, 0, 0]", "watch.max_speed=7"});
+    const auto chained = start_run(test::as_gpu(100), scene), stepped = start_run(test::as_gpu(100), scene);
+    const std::vector<Sample> samples = chained->advance(500);
+    ASSERT_TRUE(chained->fault());
+    ASSERT_GT(samples.size(), 50U) << "the lists should go stale on the way";
+    for (const Sample& sample : samples)
+        ASSERT_TRUE(stepped->advance(1).at(0) == sample) << sample.step;
+    const StoredState found = chained->store(), wanted = stepped->store();
+    for (const Array& array : wanted.arrays)
+        EXPECT_TRUE(found.find(array.name)->bytes == array.bytes) << array.name;
+}
+
 } // namespace
 
 } // namespace nanscope

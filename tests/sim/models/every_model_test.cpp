@@ -73,6 +73,14 @@ const std::vector<ModelRow> model_rows{
         particles = [{count = 180, layout = "grid", region_hi = [0.63, 1, 1], temperature = 0.01}]
         fluid = {sound_speed = 20})",
      {"fluid.viscosity=0"}},
+    {"FluidsOfTwoMasses",
+     R"(dt = 0.001
+        gravity = [0, -10, 0]
+        box.size = [0.8, 0.62, 0.6]
+        particles = [{count = 72, layout = "grid", region_hi = [0.38, 1, 1], temperature = 0.01},
+                     {count = 72, layout = "grid", region_lo = [0.38, 0, 0], region_hi = [0.76, 1, 1], mass = 1.2}]
+        fluid = {sound_speed = 20})",
+     {"fluid.viscosity=0"}},
     {"MinimisedThenWarmed", R"(gravity = [0, -0.5, 0]
         box.size = 6
         particles = [{count = 60, radius = 0.3}]
