@@ -16,3 +16,18 @@ INLINE int3 cell_of(real3 p, int4 cells, __constant World* world, __constant Sea
     const int3 cell = convert_int3(fmax(fmin(scaled, search->last_cell.xyz), search->first_cell.xyz));
     return (int3)(wrapped_cell(cell.x, cells.x), wrapped_cell(cell.y, cells.y), wrapped_cell(cell.z, cells.z));
 }
+
+// The cells of one axis that lie within `apart` of a cell: `wrapped` of them from 0 on, and those from `first` to
+// `end`.
+typedef struct {
+    int wrapped, first, end;
+} Span;
+
+INLINE Span span_around(int cell, int apart, int cells) {
+    const int first = 2 * apart + 1 > cells ? 0 : cell < apart ? cell - apart + cells : cell - apart;
+    const int end = first + min(2 * apart + 1, cells);
+    const Span span = {max(end - cells, 0), first, min(end, cells)};
+    return span;
+}
+
+#define CELL_IN(span, k) ((k) < (span).wrapped ? (k) : (span).first + (k) - (span).wrapped)

@@ -4,10 +4,6 @@
 #pragma once
 #include "world.h"
 
-// Words of the latch's buffer, in cache lines of their own. `summarise` resets them.
-#define TICKETS_TAKEN 32
-#define TICKETS_BACK 64
-
 #if NS_PTX
 INLINE void hand_back(__global uint* counter) {
     __asm__ volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");

@@ -121,8 +121,7 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
                 }
                 next_position[i] = p;
                 next_velocity[i] = v;
-                if (has_strayed(p.xyz, anchor, world, search))
-                    halt_at(latch, MOVING(step + ahead));
+                halt_if_stale(step + ahead, i, count, p.xyz, anchor, world, search, latch);
             } else {
                 velocity[i] = v;
                 force[i] = f;

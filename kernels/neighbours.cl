@@ -73,12 +73,16 @@ INLINE uint write_slots(Stretch stretch, uint found, uint room, __global uint* s
 // Up to MOST_STRETCHES of a particle wait in local memory. Writing them all in one loop keeps a group's work-items in
 // step, although each has its neighbours in other rows.
 //
-
 // Returns how many packs there now are. What has no room is only counted.
-INLINE uint write_packs(__local const Stretch* waiting, uint length, uint packs, uint capacity, uint stride,
+INLINE uint write_packs(uint i, __local const Stretch* waiting, uint length, uint packs, uint capacity, uint stride,
                         __global StoredPack* list) {
     __local const Stretch* const end = waiting + length * NS_GROUP_SIZE;
     Stretch now = {0, 0};
+    // A cache serves eight work-items at once if their slots differ modulo 8. So each prefers another remainder.
+    uint preferred = 0x80808080u >> (i + packs * PACK_LENGTH) % 8;
+#ifdef TUNE_NOBANK
+    preferred = 0;
+#endif
     while (now.hits || waiting < end) {
         uint base = 0, offsets[PACK_LENGTH];
 #pragma unroll
@@ -87,35 +91,22 @@ INLINE uint write_packs(__local const Stretch* waiting, uint length, uint packs,
                 now = *waiting;
                 waiting += NS_GROUP_SIZE;
             }
-            const uint skipped = clz(now.hits), slot = now.first + skipped;
-            base = k == 0 ? slot : base;
-            const bool fits = now.hits && slot - base <= 0xffff;
-            offsets[k] = fits ? slot - base : 0;
+            const uint skipped = clz(now.hits & preferred ? now.hits & preferred : now.hits);
+            preferred = rotate(preferred, 31u);
+            base = k == 0 ? now.first : base;
+            const uint offset = now.first - base + skipped;
+            const bool fits = k == 0 || (now.hits && offset <= 0xffff);
+            offsets[k] = fits ? offset : offsets[0];
             now.hits ^= fits ? FIRST_BIT >> skipped : 0;
         }
         if (packs < capacity)
-            list[(size_t)packs * stride] = (uint4)(base, offsets[1] | offsets[2] << 16, offsets[3] | offsets[4] << 16,
-                                                   offsets[5] | offsets[6] << 16);
+            list[(size_t)packs * stride] = (uint4)(base << 2 | offsets[0], offsets[1] | offsets[2] << 16,
+                                                   offsets[3] | offsets[4] << 16, offsets[5] | offsets[6] << 16);
         ++packs;
     }
     return packs;
 }
 #endif
-
-// The cells of one axis that lie within `apart` of a cell: `wrapped` of them from 0 on, and those from `first` to
-// `end`.
-typedef struct {
-    int wrapped, first, end;
-} Span;
-
-INLINE Span span_around(int cell, int apart, int cells) {
-    const int first = 2 * apart + 1 > cells ? 0 : cell < apart ? cell - apart + cells : cell - apart;
-    const int end = first + min(2 * apart + 1, cells);
-    const Span span = {max(end - cells, 0), first, min(end, cells)};
-    return span;
-}
-
-#define CELL_IN(span, k) ((k) < (span).wrapped ? (k) : (span).first + (k) - (span).wrapped)
 
 // Whether the grid wraps around between a cell and the span's home. With three cells to a periodic axis this tells
 // which image of a particle is near; NS_NARROW_BOX is 1 where there are fewer.
@@ -164,7 +155,7 @@ GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* worl
                     found = write_slots(stretch, found, PACK_LENGTH * capacity, (__global uint*)list);
 #else
                     if (hits && found == MOST_STRETCHES) {
-                        packs = write_packs(waiting, found, packs, capacity, PACK_STRIDE, list);
+                        packs = write_packs(i, waiting, found, packs, capacity, PACK_STRIDE, list);
                         found = 0;
                     }
                     if (hits)
@@ -179,7 +170,7 @@ GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* worl
     for (; found % PACK_LENGTH && packs <= capacity; ++found)
         ((__global uint*)list)[found] = i;
 #else
-    packs = write_packs(waiting, found, packs, capacity, PACK_STRIDE, list);
+    packs = write_packs(i, waiting, found, packs, capacity, PACK_STRIDE, list);
 #endif
     pack_count[i] = packs;
     if (packs > capacity) {

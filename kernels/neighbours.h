@@ -1,4 +1,4 @@
-// The form of the neighbour list. A particle's neighbours are slots, in rising order and in packs.
+// The form of the neighbour list. A particle's neighbours are slots, in packs.
 #pragma once
 #include "vendor.h"
 
@@ -34,14 +34,17 @@ INLINE Pack unpacked(FetchedPack stored, uint own_slot) {
     return pack;
 }
 #else
-// Reading the list bounds a GPU, so a pack is one slot and six offsets of 16 bits from it. An offset of 0 is padding.
+// Reading the list bounds a GPU, so a pack is seven offsets from a multiple of 8. The first has 5 bits and shares a
+// word with it, the others have 16. Padding repeats the first.
 #define PACK_LENGTH 7
 typedef uint4 StoredPack, FetchedPack;
 #define FETCHED(stored) (stored)
 
 INLINE Pack unpacked(FetchedPack s, uint own_slot) {
-    const uint8 offset = (uint8)(0, s.y & 0xffff, s.y >> 16, s.z & 0xffff, s.z >> 16, s.w & 0xffff, s.w >> 16, 0);
-    const Pack pack = {s.x, offset, offset != (uint8)(1, 0, 0, 0, 0, 0, 0, 0)};
+    const uint first = s.x & 31;
+    const uint8 offset =
+        (uint8)(first, s.y & 0xffff, s.y >> 16, s.z & 0xffff, s.z >> 16, s.w & 0xffff, s.w >> 16, first);
+    const Pack pack = {s.x >> 5 << 3, offset, offset != (uint8)(~first, (uint3)(first), (uint4)(first))};
     return pack;
 }
 #endif
@@ -71,10 +74,22 @@ INLINE real3 anchor_of(uint i, uint count, __global const real* anchors) {
     return (real3)(anchors[i], anchors[ANCHOR_COLUMN(count) + i], anchors[2 * ANCHOR_COLUMN(count) + i]);
 }
 
-// Whether the list could now miss a pair.
-INLINE bool has_strayed(real3 p, real3 anchor, __constant World* world, __constant Search* search) {
+// After the first half of a step. Two particles can close the skin only if one of them has crossed half of it. Few
+// do so head on, so with NS_CHECKS_STRAYS the list lasts until strays.cl finds such a pair.
+INLINE void halt_if_stale(uint step, uint i, uint count, real3 p, real3 anchor, __constant World* world,
+                          __constant Search* search, __global uint* latch) {
     const real3 moved = p - anchor;
-    return squared(NEAREST_IMAGE(moved, world->period.xyz)) >= search->leeway * search->leeway;
+    const real distance = squared(NEAREST_IMAGE(moved, world->period.xyz)), leeway = search->leeway * search->leeway;
+    if (!(distance >= leeway))
+        return;
+#if NS_CHECKS_STRAYS
+    const uint place = atomic_inc(latch + STRAY_COUNTS + step);
+    if (distance < 4 * leeway && place < MOST_STRAYS(count)) {
+        latch[STRAYS + place] = i;
+        return;
+    }
+#endif
+    halt_at(latch, MOVING(step));
 }
 
 // How one particle sees the periodic faces. Only the nearer face of each axis can lie between it and a neighbour.
@@ -118,6 +133,7 @@ INLINE uint neighbour_at(__global const StoredPack* list, uint stride, uint own_
     return words[k];
 #else
     const uint offset = words[(k + 1) / 2] >> (k % 2 ? 0 : 16) & 0xffff;
-    return k == 0 ? words[0] : offset ? words[0] + offset : own_slot;
+    const uint base = words[0] >> 5 << 3, first = words[0] & 31;
+    return k == 0 ? base + first : offset != first ? base + offset : own_slot;
 #endif
 }

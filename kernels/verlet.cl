@@ -52,8 +52,7 @@ GROUP_KERNEL void move(uint step, Moment moment, uint count, ulong seed, __const
     midway_spin[i] = is_free && !moment.minimising ? half_turned(spin[i], torque[i].xyz, p.w, v.w, world) : (real4)(0);
 #endif
 #if NS_LIST
-    if (has_strayed(p.xyz, anchor_of(i, count, anchors), world, search))
-        halt_at(latch, MOVING(step));
+    halt_if_stale(step, i, count, p.xyz, anchor_of(i, count, anchors), world, search, latch);
 #endif
 }
 

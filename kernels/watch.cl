@@ -1,5 +1,5 @@
 // The watch as a program of its own. It never gets a scene's build options.
-#include "chain.h"
+
 #include "watch.h"
 
 GROUP_KERNEL void watch(uint step, uint count, __constant World* world, __global uint* latch,
@@ -22,10 +22,13 @@ GROUP_KERNEL void summarise(uint groups, uint parts, __global uint* latch, __glo
     const uint step = get_group_id(0) / parts, part = get_group_id(0) % parts;
     if (get_global_id(0) == 0) {
         report[0] = *latch;
-        latch[TICKETS_TAKEN] = latch[TICKETS_BACK] = 0;
+
         for (uint kind = 0; kind < FAULT_KINDS; ++kind)
             report[1 + kind] = fault_counts[kind];
     }
+    if (get_group_id(0) == 0)
+        for (uint word = TICKETS_TAKEN + get_local_id(0); word < STRAYS; word += NS_GROUP_SIZE)
+            latch[word] = 0;
     Statistics mine = 0;
     const uint end = *latch < WATCHING(step) ? 0 : groups;
 #pragma unroll 8

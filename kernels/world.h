@@ -83,6 +83,13 @@ typedef struct {
 #define MOVING(step) (2 * (step))
 #define WATCHING(step) (2 * (step) + 1)
 
+// Further words of the latch's buffer, which sim/engine/watch.cpp sizes. `summarise` resets all before STRAYS.
+#define TICKETS_TAKEN 32 // see chain.h
+#define TICKETS_BACK 64
+#define STRAY_COUNTS 96 // one for each step of a batch, and the next
+#define STRAYS 640
+#define MOST_STRAYS(count) ((count) / 64 + 8)
+
 // A plain read races with halt_at in the same launch, harmlessly: that lowers the latch no further than to its own
 // phase. Oclgrind cannot know this, so for it the read is atomic.
 bool halted_before(__global const uint* latch, uint phase) {

@@ -108,7 +108,7 @@ void Viewport::show_snapshot(const Snapshot& snapshot) {
     playing_ = snapshot.playing;
     keep_following();
     // Legends cost as much as a million particles, and need not keep up with them.
-    playing_&& picture_.trail.empty() && !new_start ? screen_->redraw() : redraw();
+    playing_ && !new_start ? screen_->redraw() : redraw();
 }
 
 void Viewport::keep_following() {
@@ -213,14 +213,15 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
 
 /// Through an image, as Qt's OpenGL painter draws jagged curves without multisampling.
 void Viewport::renew_overlays() {
-    if (overlay_age_.isValid() && !overlay_age_.hasExpired(200) && overlaid_size_ == size() * devicePixelRatio())
-        return;
-    overlay_age_.start();
-    overlaid_size_ = size() * devicePixelRatio();
     const QList<QRect> strips{{0, 0, 360, top_annotations},
                               {0, height() - bottom_annotations, width(), bottom_annotations}};
-    overlays_.clear();
-    for (const QRect& area : picture_.view.highlights_offenders || !picture_.trail.empty() ? QList{rect()} : strips) {
+    const QList<QRect> areas = picture_.view.highlights_offenders || !picture_.trail.empty() ? QList{rect()} : strips;
+    const bool keeps_legends = legend_age_.isValid() && !legend_age_.hasExpired(200) && overlays_.size() == 2 &&
+                               overlays_[1].first == strips[1];
+    if (!keeps_legends)
+        legend_age_.start();
+    overlays_.resize(static_cast<std::size_t>(areas.size()));
+    for (std::size_t k = 0; const QRect& area : areas.first(keeps_legends ? 1 : areas.size())) {
         QImage overlay(area.size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
         overlay.setDevicePixelRatio(devicePixelRatio());
         overlay.fill(Qt::transparent);
@@ -228,17 +229,17 @@ void Viewport::renew_overlays() {
         own.translate(-area.topLeft());
         paint_overlay(own, size(), picture_);
         own.end();
-        overlays_.emplace_back(area.topLeft(), std::move(overlay));
+        overlays_[k++] = {area, std::move(overlay)};
     }
 }
 
 void Viewport::paint_over(QPainter& painter) const {
-    for (const auto& [corner, overlay] : overlays_)
-        painter.drawImage(corner, overlay);
+    for (const auto& [area, overlay] : overlays_)
+        painter.drawImage(area.topLeft(), overlay);
 }
 
 void Viewport::redraw() {
-    overlay_age_.invalidate();
+    legend_age_.invalidate();
     screen_->redraw();
 }
 

@@ -108,9 +108,8 @@ private:
     std::shared_ptr<const RunInfo> run_;
     std::shared_ptr<const Buffer> pending_frame_;
     Picture picture_;
-    std::vector<std::pair<QPoint, QImage>> overlays_;
-    QElapsedTimer overlay_age_;
-    QSize overlaid_size_;
+    std::vector<std::pair<QRect, QImage>> overlays_;
+    QElapsedTimer legend_age_;
     bool playing_ = false;
     bool broken_ = false;
     std::int64_t frames_drawn_ = 0;

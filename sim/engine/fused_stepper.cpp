@@ -63,6 +63,8 @@ void FusedStepper::launch(cl_uint first, cl_uint steps, cl_uint last_parts) {
     s.launch(take_steps_, groups_);
     for (cl_uint moves = last_parts & move_part ? 0 : 1; moves < steps; ++moves)
         turn_arrays();
+    if (last_parts & move_part)
+        neighbours_->queue_check(last_parts & settle_part ? first + steps : first);
 }
 
 void FusedStepper::write_moments(std::span<const StepMoment> moments) {

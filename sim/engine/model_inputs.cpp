@@ -1,6 +1,7 @@
 #include "sim/engine/model_inputs.h"
 
 #include "sim/core/tune.h"
+#include "sim/engine/neighbour_list.h"
 #include "sim/models/models.h"
 #include "sim/models/pair_model.h"
 
@@ -50,6 +51,7 @@ ModelInputs::ModelInputs(const State& state, const Setup& setup, const Matter& m
             place += model->constants(scene, matter).size();
         }
     for (const auto& [name, holds] : {std::pair("LIST", neighbour_reach(scene, matter) > 0),
+                                      {"CHECKS_STRAYS", NeighbourList::checks_strays(state)},
                                       {"PINS", matter.pinned > 0},
                                       {"MIDWAY", state.midway_velocity.bytes() > 0},
                                       {"USER_FORCE", setup.kernel.has_value()}})

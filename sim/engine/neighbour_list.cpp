@@ -61,6 +61,8 @@ NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, bool by_
                   std::getenv("LOPTS") ? std::getenv("LOPTS") : "")
               .kernel("list_neighbours")) {
     state.queue().fill(most_packs_, 0);
+    if (checks_strays(state))
+        check_strays_ = Program(state.queue().context(), state.source("strays.cl")).kernel("check_strays");
     reserve(by_contact ? 1 : expected_packs(state.queue().device(), state.box(), state.count(), cutoff));
 }
 
@@ -100,6 +102,17 @@ void NeighbourList::queue_listing() {
 void NeighbourList::queue_rebuild() {
     sorter_.sort();
     queue_listing();
+}
+
+bool NeighbourList::checks_strays(const State& state) {
+    return state.crowding() > tune("STRAYS", 1000) && state.midway_velocity.bytes() == 0;
+}
+
+void NeighbourList::queue_check(cl_uint step) {
+    if (check_strays_)
+        state_.launch(check_strays_->with(step, state_.count(), sorter_.cells, state_.world, sorter_.search,
+                                          sorter_.cell_start, sorter_.anchors, state_.position, watch_.latch),
+                      (cl_uint)tune("CG", 8) * state_.queue().device().compute_units);
 }
 
 void NeighbourList::grow() {

@@ -3,6 +3,8 @@
 #include "sim/engine/cell_sorter.h"
 #include "sim/engine/watch.h"
 
+#include <optional>
+
 namespace nanscope {
 
 /// A full neighbour list, built on the device by kernels/neighbours.cl.
@@ -28,6 +30,10 @@ public:
     /// grow() must follow.
     void queue_rebuild();
     void grow();
+    /// Must follow the first half of each step.
+    void queue_check(cl_uint step);
+    /// NS_CHECKS_STRAYS in kernels/neighbours.h. It takes a launch a step, and in flows most particles stray together.
+    static bool checks_strays(const State& state);
 
 private:
     void queue_listing();
@@ -41,6 +47,7 @@ private:
     cl_uint split_ = 0;
     Buffer first_list_, second_list_, pack_count_, most_packs_;
     Kernel list_neighbours_;
+    std::optional<Kernel> check_strays_;
 };
 
 } // namespace nanscope

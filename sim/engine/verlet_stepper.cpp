@@ -119,6 +119,8 @@ BatchReport VerletStepper::take_steps(const StepClock& clock, std::span<const St
                 if (moment.minimising)
                     minimizer_.value().queue(step, moment, inputs_.constants);
                 launch(move_, step, moment);
+                if (neighbours_)
+                    neighbours_->queue_check(step);
             }
             if (link_)
                 link_->queue_step(step, {moment.number, clock.time_at(moment.number)});

@@ -39,8 +39,8 @@ Watch::Watch(const State& state)
       watch_(program_.kernel("watch")), summarise_(program_.kernel("summarise")), release_(program_.kernel("release")) {
     const Context& context = state.queue().context();
 
-    // With the counters of kernels/chain.h.
-    latch = Buffer(context, "latch", 96 * sizeof(cl_uint));
+    // STRAYS and MOST_STRAYS in kernels/world.h.
+    latch = Buffer(context, "latch", (640 + state.count() / 64 + 8) * sizeof(cl_uint));
     state.queue().fill(latch, 0);
     fault_counts = Buffer(context, "fault counts", sizeof(ReportHeader::fault_counts));
     ring = Buffer(context, "statistics",

@@ -64,6 +64,20 @@ TEST(NeighbourList, MissesNoPairInAnyBox) {
         }
 }
 
+TEST(NeighbourList, MissesNoPairWhereItOutlastsItsFastestParticles) {
+    for (const char* options : {"build_options=\"\"", "build_options=-w"}) {
+        const Scene scene = test::scene(hot_fluid, {"box.size=[24, 11, 5.5]", "box.boundary=[periodic,wall,periodic]",
+                                                    "particles.0.count=1100", "dt=0.001", options});
+        const auto stepped = start_run(test::as_gpu(1), scene), batched = start_run(test::as_gpu(1), scene);
+        while (stepped->step() < 200 && !testing::Test::HasFailure()) {
+            stepped->advance(1);
+            expect_all_pairs(*stepped);
+        }
+        batched->advance(200);
+        EXPECT_EQ(test::hash(*batched), test::hash(*stepped));
+    }
+}
+
 TEST(NeighbourList, GrowsInTheMiddleOfABatch) {
     for (const auto& context : {test::context(), test::as_gpu(100)}) {
         const Scene scene =
