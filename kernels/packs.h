@@ -58,9 +58,9 @@ INLINE Octet spread(real4 v) {
 INLINE Octet separations(real3 p, Octet places, Faces faces) {
     Octet d = {p.x - places.x, p.y - places.y, p.z - places.z, places.w};
     if (faces.is_near) {
-        d.x = ACROSS(faces, x, d.x);
-        d.y = ACROSS(faces, y, d.y);
-        d.z = ACROSS(faces, z, d.z);
+        d.x = EIGHT_ACROSS(faces, x, d.x);
+        d.y = EIGHT_ACROSS(faces, y, d.y);
+        d.z = EIGHT_ACROSS(faces, z, d.z);
     }
     d.w = d.x * d.x + d.y * d.y + d.z * d.z;
     return d;

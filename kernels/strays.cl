@@ -2,7 +2,7 @@
 #include "cells.h"
 
 // So many work-items share each of the nine rows of cells around a stray.
-#define SHARERS (NS_CPU ? 1 : 8)
+#define SHARERS (NS_CPU ? 1 : 16)
 
 // Of such a pair, take the particle that has moved further. Neither has moved by a whole skin, so the other's anchor
 // is within reach of where it is now.

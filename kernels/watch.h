@@ -1,8 +1,8 @@
-// The test of one particle, and the statistics of one step. Only strictly built programs may include this file:
+// The test of one particle. Only strictly built programs may include this file:
 // under relaxed math a compiler may assume that there is no NaN.
 #pragma once
 #include "contacts.h"
-#include "vendor.h"
+#include "statistics.h"
 
 // In the order of FaultKind.
 #define NON_FINITE 0
@@ -10,12 +10,9 @@
 #define ESCAPED 2
 #define FAULT_KINDS 3
 
-// Speeds are never negative, so they are ordered as their bits are, with NaN on top.
 #if NS_DOUBLE
-#define HIGHER_SPEED(a, b) as_double(max(as_ulong(a), as_ulong(b)))
 #define IS_NON_FINITE(bits, v) ((as_long##bits(v) & 0x7ff0000000000000L) == 0x7ff0000000000000L)
 #else
-#define HIGHER_SPEED(a, b) as_float(max(as_uint(a), as_uint(b)))
 #define IS_NON_FINITE(bits, v) ((as_int##bits(v) & 0x7f800000) == 0x7f800000)
 #endif
 
@@ -38,22 +35,6 @@ uint faults_of(real4 p, real4 v, real4 f, real3 spin, real speed, WorldPointer w
         any(IS_NON_FINITE(4, p) | IS_NON_FINITE(4, v)) || any(IS_NON_FINITE(3, f.xyz) | IS_NON_FINITE(3, spin));
     const bool escaped = any(world->walled.xyz > (real)0 && (p.xyz < world->lo.xyz || p.xyz > world->hi.xyz));
     return non_finite << NON_FINITE | (speed > world->speed_limit) << TOO_FAST | escaped << ESCAPED;
-}
-
-// As StepStatistics: highest speed, kinetic and potential energy, virial, momentum, squared displacement; and where
-// particles spin, the energy of that.
-#if NS_SPINS
-typedef real16 Statistics;
-#define SPIN_OF(spin, i) (spin)[i].xyz
-#else
-typedef real8 Statistics;
-#define SPIN_OF(spin, i) (real3)(0)
-#endif
-
-INLINE Statistics combined(Statistics a, Statistics b) {
-    Statistics sum = a + b;
-    sum.s0 = HIGHER_SPEED(a.s0, b.s0);
-    return sum;
 }
 
 #define IS_IN_BOX(p) is_between((p).xyz, world->lo.xyz, world->hi.xyz)
@@ -94,62 +75,3 @@ real3 shown_position(real3 now, real3 before, WorldPointer world) {
     const real3 shown = far_out || any(IS_NON_FINITE(3, now)) ? before : now;
     return IS_NON_FINITE(3, shown) ? (world->lo.xyz + world->hi.xyz) / 2 : shown;
 }
-
-#define SCRATCH_LENGTH (NS_GROUP_SIZE + 16)
-
-// Combines the work-items' statistics, always in the same order, and stores them. The whole group must call this.
-#if NS_CPU
-
-INLINE void store_group_statistics(Statistics mine, __local Statistics* scratch, __global Statistics* result) {
-    const uint lane = get_local_id(0);
-    scratch[lane] = mine;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane < 16) {
-        Statistics sum = scratch[lane];
-        for (uint other = 16; other < NS_GROUP_SIZE; other += 16)
-            sum = combined(sum, scratch[lane + other]);
-        scratch[NS_GROUP_SIZE + lane] = sum;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane == 0) {
-        Statistics sum = scratch[NS_GROUP_SIZE];
-        for (uint other = 1; other < 16; ++other)
-            sum = combined(sum, scratch[NS_GROUP_SIZE + other]);
-        *result = sum;
-    }
-}
-#else
-// Each statistic has a row of the scratch, which sixteen work-items share. Their results go to its end, and that also
-// keeps the rows out of each other's banks.
-#define STATISTIC_COUNT (sizeof(Statistics) / sizeof(real))
-
-INLINE real combined_along(__local const real* first, uint length, uint stride, bool is_speed) {
-    real sum = first[0], highest = sum;
-#pragma unroll
-    for (uint k = 1; k < length; ++k) {
-        sum += first[k * stride];
-        highest = HIGHER_SPEED(highest, first[k * stride]);
-    }
-    return is_speed ? highest : sum;
-}
-
-INLINE void store_group_statistics(Statistics mine, __local Statistics* scratch, __global Statistics* result) {
-    const uint lane = get_local_id(0);
-    __local real* rows = (__local real*)scratch;
-#pragma unroll
-    for (uint row = 0; row < 8 + NS_SPINS; ++row)
-        rows[row * SCRATCH_LENGTH + lane] = ((const real*)&mine)[row];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint item = lane; item < 16 * (8 + NS_SPINS); item += NS_GROUP_SIZE) {
-        __local real* column = rows + item / 16 * SCRATCH_LENGTH + item % 16;
-        column[NS_GROUP_SIZE] = combined_along(column, NS_GROUP_SIZE / 16, 16, item < 16);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane < STATISTIC_COUNT)
-        ((__global real*)result)[lane] =
-            lane < 8 + NS_SPINS ? combined_along(rows + lane * SCRATCH_LENGTH + NS_GROUP_SIZE, 16, 1, lane == 0) : 0;
-}
-#endif
-
-// This group's place in the ring of statistics.
-#define GROUP_ENTRY(ring, step) ((ring) + (size_t)(step)*get_num_groups(0) + get_group_id(0))

@@ -1,7 +1,6 @@
 #include "render/renderer.h"
 
 #include "render/particle_stream.h"
-#include "sim/core/tune.h"
 
 #include <epoxy/gl.h>
 
@@ -68,12 +67,9 @@ void Renderer::paint(const ParticleStream& particles, const View& view, glm::ive
     samples_ = smooth && std::max(size.x, size.y) <= widest_smooth ? 2 : 1;
     const Pass pass{view, size * samples_, samples_};
     clear(pass);
-    gl_lap("clear");
     solids_.draw(particles, pass);
-    gl_lap("rest");
     if (view.occlusion && !view.box.flat)
         darken_crevices(pass);
-    gl_lap("ao");
     plain_canvas_.bind(pass.size);
     lines_.draw(pass);
     if (view.highlights_offenders) {
@@ -99,7 +95,6 @@ void Renderer::draw(const ParticleStream& particles, const View& view, unsigned 
                     bool smooth) {
     paint(particles, view, {width, height}, smooth);
     copy_canvas(framebuffer, {width, height});
-    gl_lap("lines+blit");
 }
 
 std::vector<std::uint8_t> Renderer::capture(const ParticleStream& particles, const View& view, int width, int height,

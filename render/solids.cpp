@@ -2,7 +2,6 @@
 
 #include "render/particle_stream.h"
 #include "sim/core/errors.h"
-#include "sim/core/tune.h"
 
 #include <epoxy/gl.h>
 #include <spdlog/spdlog.h>
@@ -131,8 +130,8 @@ void Solids::draw_spheres(const ParticleStream& particles, const Pass& pass, Rol
     };
     const std::vector<Sheet> sheets =
         pass.view.ties && role != Role::Offenders ? pass.view.ties->sheets : std::vector<Sheet>();
-    if (particles.count() >= (std::size_t)tune("SPLATS", (double)fewest_splats) && sheets.empty() &&
-        Splats::is_possible(particles.count(), pass.size) && has_splats()) {
+    if (particles.count() >= fewest_splats && sheets.empty() && Splats::is_possible(particles.count(), pass.size) &&
+        has_splats()) {
         splats_->draw(particles, pass.size, prepare_shader);
         prepare_shader(spheres_);
         return splats_->draw_the_rest();

@@ -1,7 +1,6 @@
 #include "render/splats.h"
 
 #include "render/particle_stream.h"
-#include "sim/core/tune.h"
 
 #include <epoxy/gl.h>
 
@@ -40,7 +39,7 @@ bool Splats::is_possible(std::size_t count, glm::ivec2 size) {
 
 Splats::Splats()
     : has_wide_atomics_(epoxy_has_gl_extension("GL_NV_shader_atomic_int64") &&
-                        epoxy_has_gl_extension("GL_ARB_gpu_shader_int64") && tune("WIDE", 1)),
+                        epoxy_has_gl_extension("GL_ARB_gpu_shader_int64")),
       finding_({"particle.glsl", "sphere.glsl", "splat.glsl", "splat.comp"},
                has_wide_atomics_ ? "#extension GL_ARB_gpu_shader_int64 : require\n"
                                    "#extension GL_NV_shader_atomic_int64 : require\n#define WIDE_ATOMICS 1"
@@ -55,7 +54,6 @@ void Splats::draw(const ParticleStream& particles, glm::ivec2 size, const std::f
     glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &nothing);
     bind_storage(2, left_, left_bytes_, sizeof nothing_left + particles.count() * sizeof(GLuint));
     glBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, sizeof nothing_left, nothing_left.data());
-    gl_lap("splat clear");
 
     prepare(finding_);
     finding_.set("canvas", glm::vec2(size));
@@ -69,12 +67,10 @@ void Splats::draw(const ParticleStream& particles, glm::ivec2 size, const std::f
         glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT | GL_ELEMENT_ARRAY_BARRIER_BIT |
                         GL_BUFFER_UPDATE_BARRIER_BIT);
     }
-    gl_lap("splat find");
 
     prepare(shading_);
     shading_.set("canvas", glm::vec2(size));
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    gl_lap("splat shade");
 }
 
 void Splats::draw_the_rest() const {

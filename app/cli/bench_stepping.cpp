@@ -3,7 +3,6 @@
 #include "app/cli/workloads.h"
 #include "app/control/rate_meter.h"
 #include "app/control/start_run.h"
-#include "sim/core/tune.h"
 #include "sim/device/context.h"
 #include "sim/engine/batch_sizer.h"
 #include "sim/engine/state.h"
@@ -17,7 +16,7 @@ namespace {
 
 /// Steps to the state that is to be timed, and returns how many steps take about half a second.
 std::int64_t warm_up(Timeline& run, const Workload& workload) {
-    BatchSizer batch(tune("SECS", 0.5));
+    BatchSizer batch(0.5);
     bool is_sized = false;
     while (!(is_sized && workload.is_ready(run.engine().sample())) && !run.engine().fault() && !was_interrupted()) {
         const std::int64_t steps = batch.steps();
@@ -35,7 +34,7 @@ void log_profile(Timeline& run, std::int64_t steps) {
 }
 
 Measurement measure(const Workload& workload, Timeline& run, std::optional<std::int64_t> wanted_steps) {
-    sync_point(".ready", ".go");
+
     const std::int64_t usual_steps = warm_up(run, workload),
                        steps = std::max<std::int64_t>(1, wanted_steps.value_or(usual_steps));
     const Engine& engine = run.engine();
@@ -45,10 +44,6 @@ Measurement measure(const Workload& workload, Timeline& run, std::optional<std::
         result.repeats.push_back(static_cast<double>(engine.count()) * static_cast<double>(steps) /
                                  timed_steps(run, steps));
 
-    if (std::getenv("SYNC")) {
-        log_profile(run, std::min<std::int64_t>(steps, 1000));
-        sync_point(".done", ".end");
-    }
     const std::optional<Fault>& fault = engine.fault();
     const Workload::Verdict verdict =
         fault ? Workload::Verdict{false, fmt::format("fault at step {}: {}", fault->step, what_happened(*fault))}
@@ -57,7 +52,7 @@ Measurement measure(const Workload& workload, Timeline& run, std::optional<std::
     result.note = verdict.note;
     if (fault)
         result.repeats.clear();
-    else if (!std::getenv("SYNC") && spdlog::should_log(spdlog::level::debug))
+    else if (spdlog::should_log(spdlog::level::debug))
         log_profile(run, std::min<std::int64_t>(steps, 2000));
     return result;
 }

@@ -5,7 +5,6 @@
 #include "app/window/main_window.h"
 #include "app/window/share_group.h"
 #include "app/window/viewport.h"
-#include "sim/core/tune.h"
 #include "sim/engine/batch_sizer.h"
 #include "sim/io/input.h"
 #include "sim/models/models.h"
@@ -58,7 +57,7 @@ Measurements measure_window(const std::string& name, const Options& options, con
     const auto application = make_window_application();
     ShareGroup share_group;
     const DrawableContext& drawable = share_group.open(device);
-    const double undisturbed = tune("QUICK", 0) > 0 ? tune("QUICK", 0) : steps_per_second(drawable.context, scene);
+    const double undisturbed = steps_per_second(drawable.context, scene);
     Session session(drawable, scene);
     catch_interrupts();
     MainWindow window(share_group, session);
@@ -78,7 +77,7 @@ Measurements measure_window(const std::string& name, const Options& options, con
                           static_cast<double>(window.shown().sample.step),
                           static_cast<double>(window.shown().host_traffic + window.viewport().host_traffic())};
     };
-    for (int repeat = 0; repeat < tune("REPEATS", repeat_count) && !was_interrupted(); ++repeat) {
+    for (int repeat = 0; repeat < repeat_count && !was_interrupted(); ++repeat) {
         const Clock::time_point start = Clock::now();
         const auto before = counters();
         let_play(1000);

@@ -4,7 +4,6 @@
 #include "app/window/main_window.h"
 #include "app/window/share_group.h"
 #include "app/window/viewport.h"
-#include "sim/core/tune.h"
 #include "sim/io/input.h"
 #include "sim/models/models.h"
 
@@ -14,23 +13,15 @@
 namespace nanscope {
 
 int window_command(const Options& options) {
-    lap("s0");
     const Opening opening =
         read_input(options.input.empty() ? std::string(default_scene) : options.input, options.assignments);
     const Device& device = choose_device(all_devices(), options.device);
-    lap("s1 devices");
     const auto application = make_window_application();
-    lap("s2 app");
     ShareGroup share_group;
-    lap("s2b gl");
-    share_group.open(device);
-    lap("s2c context");
     Session session(share_group.open(device), opening);
-    lap("s3 session");
     catch_interrupts();
 
     MainWindow window(share_group, session);
-    lap("s4 window");
     if (options.width > 0)
         window.resize(options.width, options.height);
     window.show();
@@ -38,11 +29,9 @@ int window_command(const Options& options) {
         session.pause_at(*options.steps + (opening.saved ? opening.saved->state.sample.step : 0));
     if (!options.paused && (!opening.saved || options.steps))
         session.play();
-    lap("s5 shown");
     while (options.first_frame_only && !was_interrupted()) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         if (window.viewport().frames_drawn() > 0) {
-            lap("s6 drawn");
             print("drawn\n");
             return exit_healthy;
         }

@@ -1,7 +1,6 @@
 #include "app/control/live_run.h"
 #include "app/control/session.h"
 #include "sim/core/hand.h"
-#include "sim/core/tune.h"
 
 #include <spdlog/spdlog.h>
 
@@ -129,7 +128,6 @@ void Session::play_a_batch() {
 }
 
 void Session::publish() {
-    lap("w batch");
     {
         // While playing, frames are made no faster than they are fetched.
         const std::lock_guard lock(mutex_);
@@ -140,7 +138,6 @@ void Session::publish() {
         const std::lock_guard lock(mutex_);
         snapshot_ = std::move(snapshot);
         history_ = run_->timeline().history();
-        lap("w publish");
         unpublished_ = false;
     }
 }

@@ -18,7 +18,6 @@
 #include "app/window/viewport.h"
 #include "app/window/widgets.h"
 #include "sim/core/text.h"
-#include "sim/core/tune.h"
 
 #include <QAction>
 #include <QActionGroup>
@@ -182,7 +181,6 @@ bool MainWindow::attempt(const std::function<void()>& action) {
 }
 
 void MainWindow::poll() {
-    lap("g6 idle");
     const bool busy = session_.is_busy();
     if (std::optional<Snapshot> snapshot = session_.take_snapshot())
         show_snapshot(std::move(*snapshot));
@@ -215,7 +213,6 @@ void MainWindow::poll() {
     diagnosis_->poll();
     timeline_->show_state(shown_, diagnosis_->cause_step(), !busy);
     status_->show_state(shown_, viewport_->frames_drawn(), seconds_since(last_idle_) > 0.3);
-    lap("g7 poll");
 }
 
 void MainWindow::show_snapshot(Snapshot snapshot) {

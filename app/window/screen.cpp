@@ -2,7 +2,6 @@
 
 #include "render/renderer.h"
 #include "sim/core/errors.h"
-#include "sim/core/tune.h"
 
 #include <QExposeEvent>
 #include <QImage>
@@ -50,7 +49,7 @@ Screen::Screen(QWidget& parent, Artist artist) : QWidget(&parent), artist_(std::
     if (!context_.create())
         throw MachineError("OpenGL cannot make another context");
     make_current();
-    if (always_has_pane || !Renderer::is_software() || tune("COMP", 0) > 0)
+    if (always_has_pane || !Renderer::is_software())
         fill(*this, createWindowContainer(pane_ = new Pane(*this), this));
     done_current();
 }
@@ -71,9 +70,7 @@ void Screen::draw_in_pane() {
     QOpenGLPaintDevice device(size() * devicePixelRatio());
     device.setDevicePixelRatio(devicePixelRatio());
     artist_.draw(context_.defaultFramebufferObject(), device);
-    lap("g2 draw");
     context_.swapBuffers(pane_);
-    lap("g5 swap");
 }
 
 void Screen::paintEvent(QPaintEvent*) {

@@ -5,7 +5,6 @@
 #include "app/control/overlay.h"
 #include "render/particle_stream.h"
 #include "sim/core/frame.h"
-#include "sim/core/tune.h"
 #include "sim/diagnose/compare.h"
 
 #include <QAction>
@@ -26,7 +25,6 @@ Viewport::Viewport(QWidget* parent)
       hover_label_(new QLabel(this, Qt::ToolTip | Qt::WindowTransparentForInput)), hover_timer_(new QTimer(this)) {
     const auto draw = [this](unsigned framebuffer, QPaintDevice& device) {
         renew_overlays();
-        lap("g0 overlays");
         draw_with([&](const View& view, QSize size, bool smooth) {
             renderer_->draw(*particles_, view, framebuffer, size.width(), size.height(), smooth);
             QPainter painter(&device);
@@ -196,9 +194,7 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
     if (!run_ || broken_)
         return;
     try {
-        lap("g0 to paint");
         load_pending_frame();
-        lap("g1 load");
         const bool still = !playing_ && !dragging_ && flight_.state() != QAbstractAnimation::Running;
         View view = picture_.view;
         view.background = view.background == Background::Transparent ? Background::White : view.background;

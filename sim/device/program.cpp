@@ -8,17 +8,12 @@
 #include <spdlog/stopwatch.h>
 
 #include <algorithm>
-#include <fstream>
 
 namespace nanscope {
 namespace {
 
 std::shared_ptr<cl::Program> build(const Context& context, const std::string& source, const std::string& options) {
     const spdlog::stopwatch watch;
-    if (const char* dump = std::getenv("DUMP")) {
-        static int k = 0;
-        std::ofstream(dump + std::to_string(k++) + ".cl") << source;
-    }
     cl_int status = CL_SUCCESS;
     auto program = std::make_shared<cl::Program>(context.handle(), source, false, &status);
     check(status, "creating a program");
@@ -29,11 +24,6 @@ std::shared_ptr<cl::Program> build(const Context& context, const std::string& so
         throw BuildError(log.empty() ? status_text(status) : log);
     }
     check(status, "building a program");
-    if (const char* dump = std::getenv("PTXDUMP")) {
-        static int k = 0;
-        auto b = program->getInfo<CL_PROGRAM_BINARIES>()[0];
-        std::ofstream(dump + std::to_string(k++) + ".ptx").write((const char*)b.data(), (long)b.size());
-    }
     spdlog::debug("built a program in {:.3f} s", watch.elapsed().count());
     return program;
 }

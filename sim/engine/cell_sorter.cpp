@@ -1,7 +1,5 @@
 #include "sim/engine/cell_sorter.h"
 
-#include "sim/core/tune.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,7 +1,5 @@
 #include "sim/engine/flight_stepper.h"
 
-#include "sim/core/tune.h"
-
 #include <fmt/format.h>
 
 #include <span>

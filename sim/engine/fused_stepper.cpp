@@ -1,8 +1,7 @@
 #include "sim/engine/fused_stepper.h"
 
-#include "sim/core/tune.h"
-
 #include <fmt/format.h>
+#include <glm/vec4.hpp>
 
 #include <algorithm>
 #include <span>
@@ -17,7 +16,7 @@ constexpr cl_uint settle_part = 1, move_part = 2, take_back_part = 4;
 
 bool chains_steps(const State& state) {
     const Device& device = state.queue().device();
-    return device.is_coherent && !device.is_cpu() && state.crowding() < tune("CHAIN", 700);
+    return device.is_coherent && !device.is_cpu() && state.crowding() < 700;
 }
 
 } // namespace
@@ -30,6 +29,12 @@ FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const
                       .kernel("take_steps")),
       moments_(state.queue().context(), "moments", Watch::longest_batch * StepMoment::most_bytes),
       groups_(state.groups_of(1.0 / inputs_.team())) {
+    Vec3 period = state.box().size();
+    for (int axis = 0; axis < 3; ++axis)
+        period[axis] *= state.box().is(axis, Boundary::Periodic) ? 1 : 0;
+    for (const auto& [argument, value] : {std::pair(9U, glm::dvec4(period, 0)), {10U, glm::dvec4(period / 2.0, 0)}})
+        state.precision() == Precision::Double ? take_steps_.set(argument, value)
+                                               : take_steps_.set(argument, glm::vec4(value));
     if (setup.is_unwatched)
         state.queue().fill(watch.ring, 0);
 }
@@ -37,7 +42,7 @@ FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const
 void FusedStepper::bind_arguments() {
     const State& s = state_;
     NeighbourList::bind(neighbours_.get(), s, take_steps_,
-                        take_steps_.set_from(9, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch,
+                        take_steps_.set_from(11, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch,
                                              watch_.fault_counts, watch_.ring, s.force, s.origin, s.index, s.traits,
                                              inputs_.pair_table, descent()));
 }

@@ -1,6 +1,5 @@
 #include "sim/engine/model_inputs.h"
 
-#include "sim/core/tune.h"
 #include "sim/engine/neighbour_list.h"
 #include "sim/models/models.h"
 #include "sim/models/pair_model.h"
@@ -24,7 +23,7 @@ std::string upper_case(std::string text) {
 cl_uint team_for(const State& state) {
     if (state.queue().device().is_cpu() || state.midway_velocity.bytes() > 0)
         return 1;
-    return (cl_uint)tune("TEAM", state.crowding() < 150 ? 4 : state.crowding() < 1000 ? 2 : 1);
+    return state.crowding() < 150 ? 4 : state.crowding() < 1000 ? 2 : 1;
 }
 
 std::string pair_definitions(const Scene& scene, const Matter& matter) {

@@ -2,7 +2,6 @@
 
 #include "sim/core/random.h"
 #include "sim/core/text.h"
-#include "sim/core/tune.h"
 #include "sim/engine/flight_stepper.h"
 #include "sim/engine/fused_stepper.h"
 #include "sim/engine/verlet_stepper.h"
@@ -49,7 +48,7 @@ Program ModelStepper::build(const std::string& name, const Scene& scene, const s
     const std::string contraction = scene.flag("fma") ? "" : "#pragma OPENCL FP_CONTRACT OFF\n";
     try {
         return {state_.queue().context(), state_.source(name, definitions + inputs_.definitions() + contraction),
-                options + (std::getenv("OPTS") ? std::getenv("OPTS") : "")};
+                options};
     } catch (const BuildError& error) {
         if (options.empty())
             throw;
@@ -117,8 +116,7 @@ cl_uint ModelStepper::steps_worth_queueing(std::size_t wanted, cl_uint groups) c
     const cl_uint most = std::min(static_cast<cl_uint>(wanted), watch_.capacity(groups));
     if (!neighbours_)
         return most;
-    return std::min(most, list_age_ <= last_list_life_ ? last_list_life_ - list_age_ + (cl_uint)tune("OVER", 2)
-                                                       : 2 + list_age_ / 4);
+    return std::min(most, list_age_ <= last_list_life_ ? last_list_life_ - list_age_ + 2 : 2 + list_age_ / 4);
 }
 
 void ModelStepper::age_list(const BatchReport& report) {

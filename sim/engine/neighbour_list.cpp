@@ -1,6 +1,6 @@
 #include "sim/engine/neighbour_list.h"
 
-#include "sim/core/tune.h"
+#include "sim/core/errors.h"
 
 #include <fmt/format.h>
 
@@ -19,24 +19,21 @@ std::size_t pack_bytes(const Device& device) {
 
 /// The skin changes the order of sums and so a run's bits. It may depend on scene and device, never on a timing.
 /// A GPU with little to do has time for more pairs, and none for the launches of a rebuild.
-double skin_for(const Device& device, double count, double cutoff) {
+double skin_for(const Device& device, double count, double cutoff, bool checks_strays) {
     const double crowding = count / device.compute_units;
-    return cutoff * tune("SKIN", device.is_cpu()   ? 0.2
-                                 : crowding > 3000 ? 0.14
-                                 : crowding > 1000 ? 0.2
-                                 : crowding > 100  ? 0.3
-                                                   : 0.4);
+    if (device.is_cpu())
+        return 0.18 * cutoff;
+    return cutoff * (checks_strays ? 0.11 : crowding > 1000 ? 0.14 : crowding > 100 ? 0.3 : 0.4);
 }
 
 /// MOST_STRETCHES in kernels/neighbours.cl. Fewer let more groups share a compute unit, if there are that many.
 std::size_t most_stretches(const State& state) {
     const std::size_t fitting = state.queue().device().local_memory / (2 * sizeof(cl_uint) * state.group_size()) - 1;
-    return std::min<std::size_t>(fitting, (size_t)tune("STRETCH", state.crowding() < 500 ? 46 : 20));
+    return std::min<std::size_t>(fitting, state.crowding() < 500 ? 46 : 20);
 }
 
-double expected_packs(const Device& device, const Box& box, double count, double cutoff) {
-    const double sphere = (box.flat ? 1 : 4.0 / 3) * std::numbers::pi *
-                          std::pow(cutoff + skin_for(device, count, cutoff), box.dimensions());
+double expected_packs(const Device& device, const Box& box, double count, double reach) {
+    const double sphere = (box.flat ? 1 : 4.0 / 3) * std::numbers::pi * std::pow(reach, box.dimensions());
     return std::ceil(std::min(count, 1.15 * count / box.volume() * sphere) / static_cast<double>(pack_length(device))) +
            1;
 }
@@ -44,26 +41,29 @@ double expected_packs(const Device& device, const Box& box, double count, double
 } // namespace
 
 double NeighbourList::expected_bytes(const Device& device, const Box& box, double count, double cutoff) {
-    return count * expected_packs(device, box, count, cutoff) * static_cast<double>(pack_bytes(device));
+    return count * expected_packs(device, box, count, cutoff + skin_for(device, count, cutoff, false)) *
+           static_cast<double>(pack_bytes(device));
 }
 
 NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, bool by_contact)
     : state_(state), watch_(watch), cutoff_(cutoff),
-      sorter_(state, cutoff, skin_for(state.queue().device(), state.count(), cutoff), by_contact),
-      pack_count_(state.per_particle("neighbour counts", sizeof(cl_uint))),
+      skin_(skin_for(state.queue().device(), state.count(), cutoff, checks_strays(state))),
+      sorter_(state, cutoff, skin_, by_contact), pack_count_(state.per_particle("neighbour counts", sizeof(cl_uint))),
       most_packs_(state.queue().context(), "list overflow", sizeof(cl_uint)),
       list_neighbours_(
           Program(state.queue().context(),
                   state.source(
                       "neighbours.cl",
                       fmt::format("#define NS_BY_CONTACT {:d}\n#define NS_NARROW_BOX {:d}\n#define MOST_STRETCHES {}\n",
-                                  by_contact, sorter_.is_box_narrow, most_stretches(state))),
-                  std::getenv("LOPTS") ? std::getenv("LOPTS") : "")
+                                  by_contact, sorter_.is_box_narrow, most_stretches(state))))
               .kernel("list_neighbours")) {
+    // A GPU's pack has 27 bits for an eighth of a slot.
+    if (state.count() > 1U << 30)
+        throw InputError("particles that act on their neighbours can number at most 1,073,741,824");
     state.queue().fill(most_packs_, 0);
     if (checks_strays(state))
         check_strays_ = Program(state.queue().context(), state.source("strays.cl")).kernel("check_strays");
-    reserve(by_contact ? 1 : expected_packs(state.queue().device(), state.box(), state.count(), cutoff));
+    reserve(by_contact ? 1 : expected_packs(state.queue().device(), state.box(), state.count(), cutoff + skin_));
 }
 
 void NeighbourList::bind(const NeighbourList* list, const State& state, Kernel& kernel, unsigned first) {
@@ -105,14 +105,14 @@ void NeighbourList::queue_rebuild() {
 }
 
 bool NeighbourList::checks_strays(const State& state) {
-    return state.crowding() > tune("STRAYS", 1000) && state.midway_velocity.bytes() == 0;
+    return state.crowding() > 1000 && state.midway_velocity.bytes() == 0;
 }
 
 void NeighbourList::queue_check(cl_uint step) {
     if (check_strays_)
         state_.launch(check_strays_->with(step, state_.count(), sorter_.cells, state_.world, sorter_.search,
                                           sorter_.cell_start, sorter_.anchors, state_.position, watch_.latch),
-                      (cl_uint)tune("CG", 8) * state_.queue().device().compute_units);
+                      8 * state_.queue().device().compute_units);
 }
 
 void NeighbourList::grow() {

@@ -41,7 +41,7 @@ private:
 
     State& state_;
     Watch& watch_;
-    double cutoff_;
+    double cutoff_, skin_;
     CellSorter sorter_;
     cl_uint capacity_ = 0; ///< in packs
     cl_uint split_ = 0;

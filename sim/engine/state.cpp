@@ -1,7 +1,6 @@
 #include "sim/engine/state.h"
 
 #include "sim/core/source.h"
-#include "sim/core/tune.h"
 #include "sim/models/models.h"
 
 #include <fmt/core.h>
@@ -13,7 +12,6 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
-#include <regex>
 #include <utility>
 #include <vector>
 
@@ -46,7 +44,7 @@ Vectors traits_of(const Setup& setup) {
 
 State::State(Queue& queue, const Setup& setup, Precision precision)
     : queue_(queue), count_(static_cast<cl_uint>(setup.particles.size())), precision_(precision), box_(setup.box),
-      group_size_(std::bit_floor(std::min<std::size_t>((std::size_t)tune("GROUP", 128), queue.device().largest_group))),
+      group_size_(std::bit_floor(std::min<std::size_t>(128, queue.device().largest_group))),
       uses_ptx_(queue.device().takes_ptx && !setup.tracing) {
     position = field("positions");
     previous = field("previous positions");
@@ -143,12 +141,7 @@ std::string State::source(const std::string& name, const std::string& definition
         "#define NS_DOUBLE {:d}\n#define NS_CPU {:d}\n#define NS_PTX {:d}\n#define NS_GROUP_SIZE {}\n#define NS_SPINS "
         "{:d}\n{}{}",
         precision_ == Precision::Double, queue_.device().is_cpu(), uses_ptx_, group_size_, spin.bytes() > 0,
-        (std::getenv("DEFS")
-             ? std::regex_replace(std::regex_replace(std::getenv("DEFS"), std::regex("([^,]+),?"), "#define TUNE_$1\n"),
-                                  std::regex("="), " ")
-             : std::string()) +
-            definitions,
-        builtin_source(name));
+        definitions, builtin_source(name));
 }
 
 void State::update_world(const Scene& scene, const Vec3& gravity, double speed_limit) {

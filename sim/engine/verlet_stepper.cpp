@@ -1,7 +1,5 @@
 #include "sim/engine/verlet_stepper.h"
 
-#include "sim/core/tune.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,7 +14,7 @@ namespace {
 cl_uint bodies_to_attract(const State& state, const Setup& setup) {
     if (state.queue().device().is_cpu() || setup.tracing)
         return 1;
-    return (cl_uint)tune("BODIES", state.crowding() > 2000 ? 4 : state.crowding() > 700 ? 2 : 1);
+    return state.crowding() > 2000 ? 4 : state.crowding() > 700 ? 2 : 1;
 }
 
 } // namespace
