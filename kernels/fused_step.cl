@@ -25,12 +25,11 @@
 GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first_moment,
                              __global real4* UNWRITTEN positions_0, __global real4* positions_1,
                              __global real4* positions_2, __global real4* velocities_0, __global real4* velocities_1,
-                             real4 period, real4 half_period, uint count, ulong seed, __constant Moment* moments,
-                             __constant World* world, __constant real* constants, __global uint* latch,
-                             __global uint* fault_counts, __global Statistics* ring, __global real4* force,
-                             __global real4* origin, __global const uint* index, __global const real4* traits,
-                             __global const real4* pair_table, __global const Descent* descent,
-                             LIST_PARAMETERS(const)) {
+                             uint count, ulong seed, __constant Moment* moments, __constant World* world,
+                             __constant real* constants, __global uint* latch, __global uint* fault_counts,
+                             __global Statistics* ring, __global real4* force, __global real4* origin,
+                             __global const uint* index, __global const real4* traits, __global const real4* pair_table,
+                             __global const Descent* descent, LIST_PARAMETERS(const)) {
     __local Statistics scratch[SCRATCH_LENGTH];
 #if NS_TEAM > 1
     __local real4 shares[NS_GROUP_SIZE];
@@ -70,9 +69,7 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
         const bool has_work = i < count && !is_halted;
         Sum sum = {(real3)(0), (real3)(0), 0, 0};
         if (has_work && parts & SETTLE) {
-            // As arguments the periods take no registers, and more groups fit.
-            const Row row = {
-                i, packs, PACK_STRIDE, {period.xyz, half_period.xyz, faces_of(p.xyz, world, search).is_near}};
+            const Row row = {i, packs, PACK_STRIDE, faces_of(p.xyz, world, search)};
             sum = pair_forces_of(member, row, p.xyz, PACKS_OF(i), position, traits, pair_table);
         }
 #if NS_TEAM > 1

@@ -106,7 +106,7 @@ void add_grain_contacts(Sum* sum, Row row, __global const StoredPack* list, __gl
             continue;
         const real4 q = position[j];
         const real3 direct = p.xyz - q.xyz;
-        const real3 apart = row.faces.is_near ? ACROSS(row.faces, direct) : direct;
+        const real3 apart = row.faces.is_near ? ACROSS(row.faces, xyz, direct) : direct;
         const real contact = p.w + q.w;
         if (!(squared(apart) < contact * contact)) {
             let_go(memories + FIXED_CONTACTS + k, dt);

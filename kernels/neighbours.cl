@@ -32,9 +32,9 @@ INLINE real8 excess_of(real4 p, __global const real8* restrict anchors, size_t c
                        real skin) {
     real8 x = p.x - anchors[0], y = p.y - anchors[column], z = p.z - anchors[2 * column];
 #if NS_NARROW_BOX
-    x = EIGHT_ACROSS(faces, x, x);
-    y = EIGHT_ACROSS(faces, y, y);
-    z = EIGHT_ACROSS(faces, z, z);
+    x = ACROSS(faces, x, x);
+    y = ACROSS(faces, y, y);
+    z = ACROSS(faces, z, z);
 #endif
 #if NS_BY_CONTACT
     // Grains reach only as far as their own radii.
@@ -124,8 +124,7 @@ GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* worl
         return;
     const real4 p = (real4)(anchor_of(i, count, anchors), NS_BY_CONTACT ? anchors[3 * ANCHOR_COLUMN(count) + i] : 0);
     const Faces faces = faces_of(p.xyz, world, search);
-    const real3 shift = p.xyz - world->lo.xyz > world->hi.xyz - p.xyz ? -faces.period : faces.period;
-    const real3 image = is_near_face(p.xyz, world, search) ? p.xyz + shift : p.xyz;
+    const real3 image = p.xyz - (is_near_face(p.xyz, world, search) ? faces.shift : (real3)(0));
     const real reach = search->reach, skin = search->skin;
     const int3 home = cell_of(p.xyz, cells, world, search);
     const Span xs = span_around(home.x, cells.w, cells.x), ys = span_around(home.y, 1, cells.y),

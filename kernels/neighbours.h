@@ -92,9 +92,9 @@ INLINE void halt_if_stale(uint step, uint i, uint count, real3 p, real3 anchor, 
     halt_at(latch, MOVING(step));
 }
 
-// Whether a periodic face can lie between a particle and its neighbours.
+// How one particle sees the periodic faces. Only the nearer face of each axis can lie between it and a neighbour.
 typedef struct {
-    real3 period, half_period;
+    real3 half_period, shift;
     bool is_near;
 } Faces;
 
@@ -103,15 +103,15 @@ INLINE mask3 is_near_face(real3 p, __constant World* world, __constant Search* s
 }
 
 INLINE Faces faces_of(real3 p, __constant World* world, __constant Search* search) {
-    const real3 period = world->period.xyz, near = is_near_face(p, world, search) ? period : (real3)(0);
-    const Faces faces = {period, period / 2, !IS_ZERO(near)};
+    const real3 lo = world->lo.xyz, hi = world->hi.xyz, period = world->period.xyz;
+    const real3 shift = p - lo > hi - p ? period : -period;
+    const real3 near = is_near_face(p, world, search) ? period : (real3)(0);
+    const Faces faces = {period / 2, shift, !IS_ZERO(near)};
     return faces;
 }
 
-// The nearest image of one separation, or of eight along one axis.
-#define NEAREST(d, period, half_period) (fabs(d) > (half_period) ? (d)-copysign(period, d) : (d))
-#define ACROSS(faces, d) NEAREST(d, (faces).period, (faces).half_period)
-#define EIGHT_ACROSS(faces, axis, d) NEAREST(d, (real8)((faces).period.axis), (faces).half_period.axis)
+// The nearest image of separations from the particle, along one axis or all of `xyz`.
+#define ACROSS(faces, axis, d) (fabs(d) > (faces).half_period.axis ? (d) - (faces).shift.axis : (d))
 
 // One particle's part of the list.
 typedef struct {

@@ -58,9 +58,18 @@ INLINE Octet spread(real4 v) {
 INLINE Octet separations(real3 p, Octet places, Faces faces) {
     Octet d = {p.x - places.x, p.y - places.y, p.z - places.z, places.w};
     if (faces.is_near) {
-        d.x = EIGHT_ACROSS(faces, x, d.x);
-        d.y = EIGHT_ACROSS(faces, y, d.y);
-        d.z = EIGHT_ACROSS(faces, z, d.z);
+#ifdef NS_PERIOD
+        // As literals the periods take no registers, and a third more groups fit.
+#define NEAREST(d, period) (fabs(d) > (period) / 2 ? (d)-copysign((real8)(period), d) : (d))
+        const real3 period = (real3)(NS_PERIOD);
+        d.x = NEAREST(d.x, period.x);
+        d.y = NEAREST(d.y, period.y);
+        d.z = NEAREST(d.z, period.z);
+#else
+        d.x = ACROSS(faces, x, d.x);
+        d.y = ACROSS(faces, y, d.y);
+        d.z = ACROSS(faces, z, d.z);
+#endif
     }
     d.w = d.x * d.x + d.y * d.y + d.z * d.z;
     return d;

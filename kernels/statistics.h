@@ -48,36 +48,6 @@ INLINE void store_group_statistics(Statistics mine, __local Statistics* scratch,
         *result = sum;
     }
 }
-#elif NS_PTX && !NS_DOUBLE && !NS_SPINS
-INLINE float ptx_swap(float x, const uint lanes) {
-    __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+f"(x) : "r"(lanes));
-    return x;
-}
-// Two work-items each have two statistics, and each ends with the total of one.
-INLINE float halved(float low, float high, uint lanes, bool is_speed) {
-    const bool is_high = get_local_id(0) & lanes;
-    const float mine = is_high ? high : low, other = ptx_swap(is_high ? low : high, lanes);
-    return is_speed ? HIGHER_SPEED(mine, other) : mine + other;
-}
-
-INLINE void store_group_statistics(Statistics s, __local Statistics* scratch, __global Statistics* result) {
-    const uint lane = get_local_id(0), turn = lane % 32;
-    const float4 four = (float4)(halved(s.s0, s.s4, 16, turn < 16), halved(s.s1, s.s5, 16, false),
-                                 halved(s.s2, s.s6, 16, false), halved(s.s3, s.s7, 16, false));
-    float one = halved(halved(four.x, four.z, 8, turn < 8), halved(four.y, four.w, 8, false), 4, turn < 4);
-    one = halved(one, one, 2, turn < 4);
-    one = halved(one, one, 1, turn < 4);
-    __local float* sums = (__local float*)scratch;
-    if (lane % 4 == 0)
-        sums[lane / 4] = one;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane < 8) {
-        float sum = sums[lane];
-        for (uint warp = 1; warp < NS_GROUP_SIZE / 32; ++warp)
-            sum = lane == 0 ? HIGHER_SPEED(sum, sums[8 * warp]) : sum + sums[8 * warp + lane];
-        ((__global float*)result)[lane] = sum;
-    }
-}
 #else
 // Each statistic has a row of the scratch, which sixteen work-items share. Their results go to its end, and that also
 // keeps the rows out of each other's banks.

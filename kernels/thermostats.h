@@ -25,7 +25,7 @@ void add_dpd(Sum* sum, Row row, __global const StoredPack* list, __global const 
     for (uint k = 0; k < PACK_LENGTH * row.packs; ++k) {
         const uint j = neighbour_at(list, row.stride, i, k);
         const real3 direct = position[i].xyz - position[j].xyz;
-        const real3 apart = ACROSS(row.faces, direct);
+        const real3 apart = ACROSS(row.faces, xyz, direct);
         if (!(squared(apart) < dpd->cutoff * dpd->cutoff && squared(apart) > 0))
             continue;
         const real distance = sqrt(squared(apart));

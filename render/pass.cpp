@@ -17,9 +17,7 @@ void Pass::use(const Shader& shader) const {
     shader.set("haze_color", dark ? glm::vec3(0.075F, 0.09F, 0.125F) : glm::vec3(1));
     shader.set("haze", view.box.flat ? 0.0F : dark ? 0.42F : 0.2F);
     shader.set("haze_range", glm::vec2(depth - 0.5 * reach, depth + reach));
-    shader.set("period", glm::vec3(view.box.size() / view.box.longest_edge()) *
-                             glm::vec3(view.box.is(0, Boundary::Periodic), view.box.is(1, Boundary::Periodic),
-                                       view.box.is(2, Boundary::Periodic)));
+    shader.set("period", glm::vec3(view.box.period() / view.box.longest_edge()));
 }
 
 } // namespace nanscope

@@ -44,8 +44,7 @@ Verdict has_these_forces(const Engine& engine, const Sample& before, double tole
     if (engine.count() > 10'000'000)
         return verdict;
     const Particles particles = engine.particles();
-    const Box& box = engine.box();
-    const Vec3 period = box.has(Boundary::Periodic) ? box.size() : Vec3(0);
+    const Vec3 period = engine.box().period();
     std::size_t checked = 0, wrong = 0;
     for (std::size_t i = 0; i < particles.size(); i += stride) {
         Vec3 force(0);

@@ -25,6 +25,10 @@ double Box::longest_edge() const {
     return std::max({size().x, size().y, size().z});
 }
 
+Vec3 Box::period() const {
+    return size() * Vec3(is(0, Boundary::Periodic), is(1, Boundary::Periodic), is(2, Boundary::Periodic));
+}
+
 Vec3 Box::wrapped(Vec3 position) const {
     for (int axis = 0; axis < 3; ++axis) {
         double& x = position[axis];

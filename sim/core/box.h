@@ -31,6 +31,8 @@ struct Box {
     bool is(int axis, Boundary kind) const { return boundary[static_cast<std::size_t>(axis)] == kind; }
     bool has(Boundary kind) const { return is(0, kind) || is(1, kind) || is(2, kind); }
 
+    /// The edge on each periodic axis, else 0.
+    Vec3 period() const;
     /// The position moved into the box along its periodic axes.
     Vec3 wrapped(Vec3 position) const;
     /// The shortest form of a separation, across periodic faces.

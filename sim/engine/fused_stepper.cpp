@@ -1,10 +1,10 @@
 #include "sim/engine/fused_stepper.h"
 
 #include <fmt/format.h>
-#include <glm/vec4.hpp>
 
 #include <algorithm>
 #include <span>
+#include <string>
 #include <utility>
 
 namespace nanscope {
@@ -19,22 +19,23 @@ bool chains_steps(const State& state) {
     return device.is_coherent && !device.is_cpu() && state.crowding() < 700;
 }
 
+std::string fused_definitions(const State& state, const Setup& setup) {
+    std::string text =
+        fmt::format("#define NS_WATCH_HERE {:d}\n#define NS_CHAINED {:d}\n", !setup.is_unwatched, chains_steps(state));
+    // Each box then needs a build of its own, which only a large system repays.
+    if (!state.queue().device().is_cpu() && state.crowding() > 1000 && state.precision() == Precision::Single)
+        text += fmt::format("#define NS_PERIOD {:a}f, {:a}f, {:a}f\n", static_cast<float>(state.box().period().x),
+                            static_cast<float>(state.box().period().y), static_cast<float>(state.box().period().z));
+    return text;
+}
+
 } // namespace
 
 FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const Matter& matter)
     : ModelStepper(state, watch, setup, matter),
-      take_steps_(build("fused_step.cl", setup.scene,
-                        fmt::format("#define NS_WATCH_HERE {:d}\n#define NS_CHAINED {:d}\n", !setup.is_unwatched,
-                                    chains_steps(state)))
-                      .kernel("take_steps")),
+      take_steps_(build("fused_step.cl", setup.scene, fused_definitions(state, setup)).kernel("take_steps")),
       moments_(state.queue().context(), "moments", Watch::longest_batch * StepMoment::most_bytes),
       groups_(state.groups_of(1.0 / inputs_.team())) {
-    Vec3 period = state.box().size();
-    for (int axis = 0; axis < 3; ++axis)
-        period[axis] *= state.box().is(axis, Boundary::Periodic) ? 1 : 0;
-    for (const auto& [argument, value] : {std::pair(9U, glm::dvec4(period, 0)), {10U, glm::dvec4(period / 2.0, 0)}})
-        state.precision() == Precision::Double ? take_steps_.set(argument, value)
-                                               : take_steps_.set(argument, glm::vec4(value));
     if (setup.is_unwatched)
         state.queue().fill(watch.ring, 0);
 }
@@ -42,7 +43,7 @@ FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const
 void FusedStepper::bind_arguments() {
     const State& s = state_;
     NeighbourList::bind(neighbours_.get(), s, take_steps_,
-                        take_steps_.set_from(11, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch,
+                        take_steps_.set_from(9, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch,
                                              watch_.fault_counts, watch_.ring, s.force, s.origin, s.index, s.traits,
                                              inputs_.pair_table, descent()));
 }

@@ -153,8 +153,8 @@ void State::update_world(const Scene& scene, const Vec3& gravity, double speed_l
     }
 
     Numbers values;
-    for (const Vec3& v : {box_.lo, box_.hi, walled, box_.size() * periodic, gravity, gravity * (1.0 - periodic),
-                          Vec3(1, 1, box_.flat ? 0 : 1)})
+    for (const Vec3& v :
+         {box_.lo, box_.hi, walled, box_.period(), gravity, gravity * (1.0 - periodic), Vec3(1, 1, box_.flat ? 0 : 1)})
         values.insert(values.end(), {v.x, v.y, v.z, 0});
     values.insert(values.end(), {scene.number("dt"), scene.number("box.restitution"), speed_limit, 0});
     // In place, as kernels keep it among their arguments.
