@@ -63,6 +63,8 @@ if(OPENMM AND OPENMM_INCLUDE)
   add_executable(openmm_melt bench/openmm_melt.cpp)
   target_include_directories(openmm_melt SYSTEM PRIVATE ${OPENMM_INCLUDE})
   target_link_libraries(openmm_melt ${OPENMM})
+  # Clang refuses its headers as C++20.
+  set_target_properties(openmm_melt PROPERTIES CXX_STANDARD 17)
 endif()
 
 if(NANSCOPE_TESTS OR NANSCOPE_FUZZ)

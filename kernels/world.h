@@ -88,7 +88,7 @@ typedef struct {
 #define TICKETS_BACK 64
 #define STRAY_COUNTS 96 // one for each step of a batch, and the next
 #define STRAYS 640
-#define MOST_STRAYS(count) ((count) / 64 + 8)
+#define MOST_STRAYS(count) ((count) / 32 + 8)
 
 // A plain read races with halt_at in the same launch, harmlessly: that lowers the latch no further than to its own
 // phase. Oclgrind cannot know this, so for it the read is atomic.

@@ -135,6 +135,10 @@ std::optional<std::size_t> Renderer::pick(glm::dvec2 place) {
     return nearest;
 }
 
+void Renderer::finish() {
+    glFinish();
+}
+
 bool Renderer::is_software() {
     return std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe");
 }

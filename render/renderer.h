@@ -20,6 +20,8 @@ public:
     std::optional<std::size_t> pick(glm::dvec2 place);
     /// Whether the context draws on the CPU.
     static bool is_software();
+    /// Waits until all is drawn.
+    static void finish();
 
 private:
     void paint(const ParticleStream& particles, const View& view, glm::ivec2 size, bool smooth);

@@ -125,6 +125,7 @@ bool LiveRun::is_reading_ahead() const {
 }
 
 bool LiveRun::take_due_steps(std::int64_t most) {
+    { const std::lock_guard after_drawing(*info_->device.turn); }
     owed_ = steps_owed();
     owed_at_ = Clock::now();
     const std::int64_t due = is_reading_ahead() ? most : std::max<std::int64_t>(1, static_cast<std::int64_t>(owed_));

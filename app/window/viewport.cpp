@@ -194,12 +194,17 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
     if (!run_ || broken_)
         return;
     try {
+        std::unique_lock turn(*run_->device.turn, std::defer_lock);
+        if (run_->device.shared && playing_)
+            turn.lock();
         load_pending_frame();
         const bool still = !playing_ && !dragging_ && flight_.state() != QAbstractAnimation::Running;
         View view = picture_.view;
         view.background = view.background == Background::Transparent ? Background::White : view.background;
         view.occlusion &= still || !Renderer::is_software();
         draw(view, size() * devicePixelRatio(), still || (!Renderer::is_software() && picture_.count <= 250'000));
+        if (turn)
+            Renderer::finish();
 
     } catch (const std::exception& error) {
         broken_ = true;

@@ -18,12 +18,13 @@ std::size_t pack_bytes(const Device& device) {
 }
 
 /// The skin changes the order of sums and so a run's bits. It may depend on scene and device, never on a timing.
-/// A GPU with little to do has time for more pairs, and none for the launches of a rebuild.
-double skin_for(const Device& device, double count, double cutoff, bool checks_strays) {
+/// A GPU with little to do has time for more pairs, and none for the launches of a rebuild. A list lasts long where
+/// strays are checked, except in a flow.
+double skin_for(const Device& device, double count, double cutoff, bool lasts_long) {
     const double crowding = count / device.compute_units;
     if (device.is_cpu())
         return 0.18 * cutoff;
-    return cutoff * (checks_strays ? 0.11 : crowding > 1000 ? 0.14 : crowding > 100 ? 0.3 : 0.4);
+    return cutoff * (lasts_long ? 0.11 : crowding > 1000 ? 0.14 : crowding > 100 ? 0.3 : 0.4);
 }
 
 /// MOST_STRETCHES in kernels/neighbours.cl. Fewer let more groups share a compute unit, if there are that many.
@@ -47,7 +48,7 @@ double NeighbourList::expected_bytes(const Device& device, const Box& box, doubl
 
 NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, bool by_contact)
     : state_(state), watch_(watch), cutoff_(cutoff),
-      skin_(skin_for(state.queue().device(), state.count(), cutoff, checks_strays(state))),
+      skin_(skin_for(state.queue().device(), state.count(), cutoff, checks_strays(state) && state.fluid.bytes() == 0)),
       sorter_(state, cutoff, skin_, by_contact), pack_count_(state.per_particle("neighbour counts", sizeof(cl_uint))),
       most_packs_(state.queue().context(), "list overflow", sizeof(cl_uint)),
       list_neighbours_(
@@ -105,7 +106,7 @@ void NeighbourList::queue_rebuild() {
 }
 
 bool NeighbourList::checks_strays(const State& state) {
-    return state.crowding() > 1000 && state.midway_velocity.bytes() == 0;
+    return state.crowding() > 1000 && state.spin.bytes() == 0;
 }
 
 void NeighbourList::queue_check(cl_uint step) {

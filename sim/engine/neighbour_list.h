@@ -32,7 +32,7 @@ public:
     void grow();
     /// Must follow the first half of each step.
     void queue_check(cl_uint step);
-    /// NS_CHECKS_STRAYS in kernels/neighbours.h. It takes a launch a step, and in flows most particles stray together.
+    /// NS_CHECKS_STRAYS in kernels/neighbours.h. It takes a launch a step, and knows nothing of grains' radii.
     static bool checks_strays(const State& state);
 
 private:

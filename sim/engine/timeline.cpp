@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 /// A seek replays at most about this long, or for a user's kernels twice that.
 constexpr double checkpoint_seconds = 0.06;
 /// Unless checkpoints would then take more than this share of the time.
-constexpr double checkpoint_share = 0.015;
+constexpr double checkpoint_share = 0.005;
 /// A checkpoint costs about a step.
 constexpr std::int64_t fewest_steps_between = 25;
 

@@ -40,7 +40,7 @@ Watch::Watch(const State& state)
     const Context& context = state.queue().context();
 
     // STRAYS and MOST_STRAYS in kernels/world.h.
-    latch = Buffer(context, "latch", (640 + state.count() / 64 + 8) * sizeof(cl_uint));
+    latch = Buffer(context, "latch", (640 + state.count() / 32 + 8) * sizeof(cl_uint));
     state.queue().fill(latch, 0);
     fault_counts = Buffer(context, "fault counts", sizeof(ReportHeader::fault_counts));
     ring = Buffer(context, "statistics",
