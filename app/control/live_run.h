@@ -66,7 +66,7 @@ private:
     std::optional<SavedRun> rescue_; ///< on the host, in case the device is lost
     Clock::time_point rescued_at_;
     double rescue_interval_ = 0;
-    BatchSizer batch_{0.003}; ///< the drawing may wait for a whole batch
+    BatchSizer batch_{0.002}; ///< the drawing may wait for a whole batch
     RateMeter step_rate_;
     std::optional<std::int64_t> fault_step_;
     bool lost_fault_ = false;

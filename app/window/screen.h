@@ -31,6 +31,7 @@ public:
 
     Screen(QWidget& parent, Artist artist);
 
+    bool has_pane() const { return pane_ != nullptr; }
     void redraw();
     void make_current() { context_.makeCurrent(&surface_); }
     void done_current() { context_.doneCurrent(); }

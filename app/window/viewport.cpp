@@ -21,14 +21,17 @@
 namespace nanscope {
 
 Viewport::Viewport(QWidget* parent)
-    : QWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)),
-      hover_label_(new QLabel(this, Qt::ToolTip | Qt::WindowTransparentForInput)), hover_timer_(new QTimer(this)) {
+    : QWidget(parent), follow(new QAction(tr("Fo&llow the particle"), this)), hover_label_(new QLabel(this)),
+      hover_timer_(new QTimer(this)) {
     const auto draw = [this](unsigned framebuffer, QPaintDevice& device) {
         renew_overlays();
         draw_with([&](const View& view, QSize size, bool smooth) {
             renderer_->draw(*particles_, view, framebuffer, size.width(), size.height(), smooth);
+            // The pane hides the label itself.
+            const QImage label = hover_label_->isVisible() ? hover_label_->grab().toImage() : QImage();
             QPainter painter(&device);
             paint_over(painter);
+            painter.drawImage(hover_label_->pos(), label);
         });
     };
     const auto render = [this] {
@@ -56,6 +59,8 @@ Viewport::Viewport(QWidget* parent)
     hover_label_->setObjectName("hover");
     hover_label_->setTextFormat(Qt::PlainText);
 
+    hover_label_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    hover_label_->setAutoFillBackground(true);
     hover_label_->setMargin(4);
     hover_label_->hide();
     // Picking waits for the drawing to end, so it is done only now and then.

@@ -73,8 +73,9 @@ void Viewport::hover(std::optional<QPointF> point) {
     if (const auto index = picked ? std::optional(picked->index) : std::nullopt;
         std::exchange(picture_.view.hovered, index) != index)
         redraw();
+    hover_label_->setVisible(picked.has_value());
     if (!picked)
-        return hover_label_->hide();
+        return;
     const Particles& all = run_->setup->particles;
     const Coloring& coloring = picture_.view.coloring;
     QString text = tr("Particle %1").arg(all.ids[picked->index]);
@@ -87,10 +88,11 @@ void Viewport::hover(std::optional<QPointF> point) {
     hover_label_->setText(text);
     hover_label_->adjustSize();
     const QPoint corner = last_mouse_.toPoint() + QPoint(16, 16);
-    hover_label_->move(mapToGlobal(QPoint(
-        std::min(corner.x(), width() - hover_label_->width()),
-        corner.y() + hover_label_->height() > height() ? corner.y() - 32 - hover_label_->height() : corner.y())));
-    hover_label_->show();
+    hover_label_->move(std::min(corner.x(), width() - hover_label_->width()),
+                       corner.y() + hover_label_->height() > height() ? corner.y() - 32 - hover_label_->height()
+                                                                      : corner.y());
+    if (screen_->has_pane())
+        screen_->redraw();
 }
 
 void Viewport::take_hold(QPointF point) {

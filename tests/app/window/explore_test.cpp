@@ -24,6 +24,7 @@
 #include <QLineF>
 #include <QMenu>
 #include <QPushButton>
+#include <QScopedValueRollback>
 #include <QSpinBox>
 #include <QTableView>
 #include <QTest>
@@ -64,6 +65,7 @@ private slots:
     void cleanup() { preferences().clear(); }
 
     void hovering_names_a_particle_and_dragging_moves_it() {
+        const QScopedValueRollback has_pane(Screen::always_has_pane, true);
         Driver app(three_at_rest);
         app.find<QDockWidget>("Inspector").show();
         QTest::qWait(100);
@@ -71,6 +73,10 @@ private slots:
         const QPoint centre = viewport.rect().center(), goal = centre + QPoint(-40, 60);
         QTest::mouseMove(&viewport, centre + QPoint(2, 0));
         QVERIFY(Driver::eventually([&] { return app.find<QLabel>("hover").text().startsWith("Particle 0"); }));
+        QVERIFY(Driver::eventually([&] {
+            auto& label = app.find<QLabel>("hover");
+            return test::on_screen(label).pixel(1, 1) == label.grab().toImage().pixel(1, 1);
+        }));
         app.press_tool("drag");
         QTest::mousePress(&viewport, Qt::LeftButton, {}, centre);
         QTest::mouseMove(&viewport, goal);
