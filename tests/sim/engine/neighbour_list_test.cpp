@@ -3,6 +3,7 @@
 #include "tests/support/physics.h"
 #include "tests/support/runs.h"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -76,6 +77,24 @@ TEST(NeighbourList, MissesNoPairWhereItOutlastsItsFastestParticles) {
         batched->advance(200);
         EXPECT_EQ(test::hash(*batched), test::hash(*stepped));
     }
+}
+
+/// The crowd only makes the system large. The pair starts just out of a GPU's reach, and in one case across a face.
+TEST(NeighbourList, CatchesStraysThatMeetHeadOn) {
+    for (const char* options : {"build_options=\"\"", "build_options=-w"})
+        for (const char* places : {"[[-1.4, 20, 0], [1.4, 20, 0]]", "[[28.6, 20, 0], [-28.6, 20, 0]]"}) {
+            const Scene scene = test::scene(fmt::format(R"(dt = 0.01
+                box = {{size = 60, boundary = "periodic"}}
+                particles = [{{count = 1100, layout = "grid", region_hi = [1, 0.5, 1]}},
+                             {{positions = {}, velocities = [[1.3, 0, 0], [-0.7, 0, 0]]}}]
+                lennard_jones = {{}})",
+                                                        places),
+                                            {options});
+            const std::vector<Sample> samples = start_run(test::as_gpu(1), scene)->advance(16);
+            EXPECT_EQ(samples.at(13).potential_energy, 0) << places;
+            EXPECT_NEAR(samples.at(15).potential_energy, 4 * (std::pow(2.48, -12) - std::pow(2.48, -6)), 1e-5)
+                << places;
+        }
 }
 
 TEST(NeighbourList, GrowsInTheMiddleOfABatch) {

@@ -181,6 +181,13 @@ TEST(Kernels, ThoseAroundAUsersRun) {
     EXPECT_FALSE(check_device(test::context()).empty());
 }
 
+TEST(Kernels, ThoseOfALargeSystem) {
+    const auto engine =
+        start_run(test::as_gpu(1), test::scene("melt", {"particles.0.count=1024", "box.density=0.02", "dt=0.02"}));
+    EXPECT_EQ(engine->advance(4).size(), 4U);
+    EXPECT_FALSE(engine->fault());
+}
+
 INSTANTIATE_TEST_SUITE_P(Models, EveryModel, testing::ValuesIn(model_rows),
                          [](const auto& row) { return row.param.name; });
 
