@@ -24,8 +24,13 @@ public:
         ParticleFile unwanted;
         RowReader rows(stream, roles_, file ? *file : unwanted);
         std::optional<std::string> frame;
-        std::size_t count = 0;
+        bool has_rows = false;
         while (stream.next_line()) {
+            // Until a decimal point is met, each row is searched for one.
+            if (has_points_ && rows.scan(delimiter_) == "" && (!frame || *frame == rows.scanned(frame_column_))) {
+                rows.keep();
+                continue;
+            }
             if (!split_cells(stream.line(), delimiter_))
                 stream.refuse_line("a quoted cell does not end on its line");
             if (std::ranges::all_of(cells_, &std::string_view::empty) || stream.line().starts_with('#'))
@@ -35,14 +40,14 @@ public:
                 stream.go_to(stream.line_place());
                 break;
             }
-            ++count;
+            has_rows = true;
             if (file)
                 read_row(stream, rows);
         }
         rows.finish();
         if (file && frame && lower_case(roles_[frame_column_].name) != "frame")
             file->step = parse_integer(*frame);
-        return is_first || count > 0;
+        return is_first || has_rows;
     }
 
 private:

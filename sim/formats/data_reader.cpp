@@ -19,6 +19,12 @@ namespace nanscope {
 
 namespace {
 
+std::vector<ColumnRole> roles_named(std::string_view names) {
+    std::vector<ColumnRole> roles;
+    std::ranges::transform(split(names, " "), std::back_inserter(roles), ColumnRole::named);
+    return roles;
+}
+
 class DataReader {
 public:
     DataReader(InputStream& stream, std::string style, ParticleFile& file)
@@ -44,18 +50,25 @@ public:
     }
 
 private:
-    /// To the next line with more than a comment; at the end there are no words.
-    void advance() {
-        for (words_.clear(); words_.empty() && stream_.next_line();) {
-            const std::size_t mark = stream_.line().find('#');
-            // Old programs print NaN as 1.#QNAN.
-            const bool is_comment = mark != std::string_view::npos && !stream_.line().substr(0, mark).ends_with("1.");
-            split_words(stream_.line().substr(0, is_comment ? mark : std::string_view::npos), words_);
-            comment_ = is_comment ? trimmed(stream_.line().substr(mark + 1)) : "";
-            if (const Words label = words_.empty() ? split(comment_, " ") : Words();
-                label.size() == 4 && label[0] == "type" && label[2] == "is")
-                labels_[std::string(label[1])] = label[3];
-        }
+    void split_line() {
+        const std::size_t mark = stream_.line().find('#');
+        // Old programs print NaN as 1.#QNAN.
+        const bool is_comment = mark != std::string_view::npos && !stream_.line().substr(0, mark).ends_with("1.");
+        split_words(stream_.line().substr(0, is_comment ? mark : std::string_view::npos), words_);
+        comment_ = is_comment ? trimmed(stream_.line().substr(mark + 1)) : "";
+        if (const Words label = words_.empty() ? split(comment_, " ") : Words();
+            label.size() == 4 && label[0] == "type" && label[2] == "is")
+            labels_[std::string(label[1])] = label[3];
+    }
+
+    /// To the next line with more than a comment; at the end there are no words. `rows` takes the plain rows on the
+    /// way.
+    void advance(RowReader* rows = nullptr) {
+        for (words_.clear(); words_.empty() && stream_.next_line();)
+            if (const auto rest = rows ? rows->scan() : std::nullopt; rest && (rest->empty() || rest->front() == '#'))
+                rows->keep();
+            else
+                split_line();
     }
 
     bool is_heading() const {
@@ -107,6 +120,13 @@ private:
         return count;
     }
 
+    void read_particles(std::vector<ColumnRole> roles, ParticleFile& file) {
+        RowReader rows(stream_, std::move(roles), file, counts_["atoms"]);
+        for (; !words_.empty() && !is_heading(); advance(&rows))
+            rows.read(words_);
+        rows.finish();
+    }
+
     void check_count(const std::string& section, const std::string& counted_as, std::int64_t found) {
         if (const std::int64_t stated = counts_[counted_as]; found != stated)
             throw TruncatedFile(fmt::format("{}the header announces {} {}, but the {} section has {}",
@@ -124,7 +144,7 @@ private:
         if (name == "atoms")
             check_count(title, "atoms", read_atoms(hint));
         else if (name == "velocities")
-            check_count(title, "atoms", read_rows(4, [this] { read_velocity(); }));
+            check_count(title, "atoms", read_velocities());
         else if (name == "bonds")
             check_count(title, "bonds", read_rows(4, [this] {
                             file_.bonds.push_back({id_in(2), id_in(3), parse_integer(words_[1]).value_or(1)});
@@ -141,9 +161,7 @@ private:
                                               counted(read_rows(1, [] {}), "row")));
     }
 
-    std::int64_t id_in(std::size_t word) const {
-        return count_in(stream_, words_[word], "an id", std::int64_t{1} << 53);
-    }
+    std::int64_t id_in(std::size_t word) const { return count_in(stream_, words_[word], "an id", largest_id); }
 
     void read_mass() {
         const double mass = masses_[std::string(words_[0])] = number_in(stream_, words_[1]);
@@ -153,15 +171,12 @@ private:
             labels_.emplace(words_[0], comment_);
     }
 
-    void read_velocity() {
-        const auto triple = [&](std::size_t first) {
-            return Vec3(number_in(stream_, words_[first]), number_in(stream_, words_[first + 1]),
-                        number_in(stream_, words_[first + 2]));
-        };
-        moving_.ids.push_back(id_in(0));
-        moving_.velocities.push_back(triple(1));
-        if (words_.size() == 7)
-            moving_.spins.push_back(triple(4));
+    std::int64_t read_velocities() {
+        std::vector<ColumnRole> roles =
+            roles_named(words_.size() == 7 ? "id vx vy vz omegax omegay omegaz" : "id vx vy vz");
+        roles.resize(std::max(roles.size(), words_.size()), {ColumnRole::Field::Skipped});
+        read_particles(std::move(roles), motions_);
+        return std::ssize(motions_.particles.ids);
     }
 
     void read_coefficients(Coefficients& section, const std::string& style, std::ptrdiff_t types) {
@@ -221,34 +236,29 @@ private:
                 "the atom style {} cannot be read: only atomic, charge, bond, molecular, full and sphere can",
                 in_quotes(name)));
         is_sphere_ = style->name == "sphere";
-        std::vector<ColumnRole> roles;
-        std::ranges::transform(split(style->columns, " "), std::back_inserter(roles), ColumnRole::named);
+        std::vector<ColumnRole> roles = roles_named(style->columns);
         if (words_.size() == roles.size() + 3)
             roles.insert(roles.end(), {{.name = "ix"}, {.name = "iy"}, {.name = "iz"}});
-        RowReader rows(stream_, roles, file_);
-        const std::int64_t count = read_rows(1, [&] { rows.read(words_); });
-        rows.finish();
-        return count;
+        read_particles(std::move(roles), file_);
+        return std::ssize(file_.particles.ids);
     }
 
     void place_velocities() {
-        Particles& all = file_.particles;
-        if (moving_.spins.size() != moving_.ids.size())
-            moving_.spins.clear();
-        if (moving_.ids.empty() || moving_.ids == all.ids) {
-            all.velocities = std::move(moving_.velocities);
-            all.spins = std::move(moving_.spins);
+        Particles &all = file_.particles, &moving = motions_.particles;
+        if (moving.ids.empty() || moving.ids == all.ids) {
+            all.velocities = std::move(moving.velocities);
+            all.spins = std::move(moving.spins);
             return;
         }
-        moving_.positions.resize(moving_.ids.size());
-        moving_.sort_by_id();
+        moving.positions.resize(moving.ids.size());
+        moving.sort_by_id();
         for (const std::int64_t id : all.ids) {
-            const std::optional<std::size_t> row = index_of_id(moving_.ids, id);
+            const std::optional<std::size_t> row = index_of_id(moving.ids, id);
             if (!row)
                 throw InputError(fmt::format("the Velocities section lacks atom {}", id), {stream_.name()});
-            all.velocities.push_back(moving_.velocities[*row]);
-            if (!moving_.spins.empty())
-                all.spins.push_back(moving_.spins[*row]);
+            all.velocities.push_back(moving.velocities[*row]);
+            if (!moving.spins.empty())
+                all.spins.push_back(moving.spins[*row]);
         }
     }
 
@@ -295,7 +305,7 @@ private:
     std::set<std::string> sections_;
     std::map<std::string, double> masses_;
     std::map<std::string, std::string> labels_;
-    Particles moving_; ///< the Velocities section, in its own order
+    ParticleFile motions_; ///< the Velocities section, in its own order
     bool is_sphere_ = false;
 };
 

@@ -67,13 +67,15 @@ void read_dump_rows(InputStream& stream, std::int64_t count, const Texts& names,
                 name.substr(1) == form && name[0] >= 'x' && name[0] <= 'z')
                 role = {ColumnRole::Field::Position, name[0] - 'x'};
     }
-    RowReader rows(stream, roles, file);
+    RowReader rows(stream, roles, file, count);
     if (!rows.has(ColumnRole::Field::Position) || (is_scaled && !file.cell))
         stream.refuse_line(rows.has(ColumnRole::Field::Position)
                                ? "scaled positions need ITEM: BOX BOUNDS before them"
                                : "the columns hold no position: one of x, xu, xs and xsu is needed");
     Words words;
     for_each_row(stream, count, [&] {
+        if (rows.scan() == "")
+            return rows.keep();
         split_words(stream.line(), words);
         if (words[0] == "ITEM:")
             stream.refuse_line(fmt::format("the frame announces {}, but the next begins after {}",

@@ -14,7 +14,7 @@
 namespace nanscope {
 
 /// Limits on what is read. docs/files.md states them.
-inline constexpr std::int64_t most_particles = INT32_MAX;
+inline constexpr std::int64_t most_particles = INT32_MAX, largest_id = std::int64_t{1} << 53;
 inline constexpr std::size_t most_species_names = 10'000, most_columns = 10'000, longest_line = 1 << 20;
 
 /// A column that means nothing to a run, kept for another file.

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "sim/formats/input_stream.h"
+#include "sim/formats/column_role.h"
+#include "sim/formats/words.h"
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,67 +13,46 @@
 
 namespace nanscope {
 
-using Words = std::vector<std::string_view>;
-
-/// Splits at blanks and tabs, into a list that is used again for each row.
-void split_words(std::string_view line, Words& words);
-
-/// A number as programs print it, with any spelling of NaN and Inf.
-std::optional<double> parse_printed_number(std::string_view word);
-
-/// What a column of a text file holds.
-struct ColumnRole {
-    enum class Field {
-        Extra,
-        Skipped,
-        Id,
-        Species,
-        Position,
-        Velocity,
-        Force,
-        Spin,
-        Momentum,
-        Mass,
-        Radius,
-        Diameter,
-        Charge
-    };
-    Field field = Field::Extra;
-    int axis = 0;
-    std::string name;
-    std::optional<bool> is_text; ///< of an extra; else its first row decides
-
-    /// By the names that LAMMPS, OVITO, ASE and spreadsheets use, in any letter case.
-    static ColumnRole named(std::string_view name);
-};
-
-/// Turns rows of words into particles.
+/// Turns rows into particles. Nearly all are plain, and take the quick way: scan(), then keep(). read() takes any row.
 class RowReader {
 public:
-    /// Of two columns with one role, the later becomes an extra.
-    RowReader(const InputStream& stream, std::vector<ColumnRole> roles, ParticleFile& file);
+    /// Of two columns with one role, the later becomes an extra. The announced number of rows only saves copying.
+    RowReader(const InputStream& stream, std::vector<ColumnRole> roles, ParticleFile& file, std::int64_t announced = 0);
+    RowReader(const RowReader&) = delete;
+    RowReader& operator=(const RowReader&) = delete;
 
     bool has(ColumnRole::Field field) const;
     std::size_t width() const { return roles_.size(); }
+
+    /// What follows the cells of the stream's line, if they are plain. The first row never is, as it shows which extras
+    /// are text.
+    std::optional<std::string_view> scan(char delimiter = ' ');
+    std::string_view scanned(std::size_t column) const { return cells_[column].word; }
+    void keep();
     void read(const Words& words);
     /// Call this after the last row.
     void finish();
 
 private:
-    double amount(std::string_view word, std::string_view what) const;
+    /// The columns of a vector's components, or null for those that the file lacks.
+    struct Triple {
+        Vectors* vectors = nullptr;
+        std::array<const RowCell*, 3> cells{};
+    };
+
+    void make_room();
+    double amount(const RowCell& cell, std::string_view what) const;
+    std::int64_t id_of(const RowCell& cell) const;
     std::uint32_t species_of(std::string_view word);
-    void read_extra(ExtraColumn& column, const ColumnRole& role, std::string_view word);
 
     const InputStream& stream_;
     std::vector<ColumnRole> roles_;
     ParticleFile& file_;
-    std::vector<Vectors*> vectors_; ///< those that each row adds to
+    std::vector<RowCell> cells_;
+    std::vector<Triple> triples_;
+    std::vector<std::size_t> single_columns_;
     std::map<std::string, std::uint32_t, std::less<>> species_;
+    std::size_t announced_, rows_ = 0, room_ = 0;
 };
-
-/// The number in a word of the stream's current line.
-double number_in(const InputStream& stream, std::string_view word);
-/// Likewise a whole number from 0 to `most`, which is called `what`.
-std::int64_t count_in(const InputStream& stream, std::string_view word, std::string_view what, std::int64_t most);
 
 } // namespace nanscope

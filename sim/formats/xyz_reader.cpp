@@ -89,11 +89,15 @@ std::vector<ColumnRole> declared_roles(const InputStream& stream, std::string_vi
 
 void read_xyz_rows(InputStream& stream, std::int64_t count, const HeaderKeys& keys, ParticleFile& file) {
     const bool is_declared = keys.contains("properties");
-    RowReader rows(stream, declared_roles(stream, is_declared ? keys.at("properties") : "species:S:1:pos:R:3"), file);
+    RowReader rows(stream, declared_roles(stream, is_declared ? keys.at("properties") : "species:S:1:pos:R:3"), file,
+                   count);
     if (!rows.has(ColumnRole::Field::Position))
         throw stream.error("Properties names no pos column");
     Words words;
     for_each_row(stream, count, [&] {
+        const bool ignores_the_rest = !is_declared && !file.notes.empty();
+        if (const auto rest = rows.scan(); rest && (rest->empty() || ignores_the_rest))
+            return rows.keep();
         split_words(stream.line(), words);
         if (!is_declared && words.size() > rows.width()) {
             words.resize(rows.width());

@@ -1,0 +1,119 @@
+#include "sim/formats/words.h"
+
+#include "sim/core/text.h"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace nanscope {
+
+namespace {
+
+bool is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+/// The end of the number that starts at `at`, or null.
+const char* scan_number(const char* at, const char* end, double& number) {
+    // A branch on the sign would be mispredicted for every second number.
+    const bool is_negative = *at == '-';
+    at += static_cast<std::ptrdiff_t>(is_negative);
+    if (at == end || *at == '-')
+        return nullptr;
+    double size = 0;
+    const auto [after, error] = fast_float::from_chars(at, end, size);
+    number = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | static_cast<std::uint64_t>(is_negative) << 63);
+    return error == std::errc() ? after : nullptr;
+}
+
+} // namespace
+
+void split_words(std::string_view line, Words& words) {
+    words.clear();
+    for (const char *at = line.data(), *end = at + line.size(); at != end;) {
+        const char* start = std::find_if_not(at, end, is_blank);
+        at = std::find_if(start, end, is_blank);
+        if (at != start)
+            words.emplace_back(start, at);
+    }
+}
+
+std::optional<double> parse_printed_number(std::string_view word) {
+    if (const std::optional<double> plain = parse_number(word))
+        return plain;
+    std::string text = lower_case(word.substr(0, 400));
+    const double sign = text.starts_with('-') ? -1 : 1;
+    // Microsoft's older C library, and spreadsheets.
+    for (const char* mark : {"1.#qnan", "1.#snan", "1.#ind", "#num!", "#div/0!", "#n/a"})
+        if (text.find(mark) <= 1)
+            return NAN;
+    if (text.find("1.#inf") <= 1)
+        return sign * HUGE_VAL;
+    // Fortran's exponent; and a number beyond the range of a double becomes 0 or Inf.
+    std::ranges::replace(text, 'd', 'e');
+    long double wide = 0;
+    const char* first = text.c_str() + (text.starts_with('+') ? 1 : 0);
+    const auto [end, error] = std::from_chars(first, text.c_str() + text.size(), wide);
+    if (error != std::errc() || word.size() > text.size() || end != text.data() + text.size() || text.starts_with("+-"))
+        return std::nullopt;
+    return std::abs(wide) > std::numeric_limits<double>::max() ? sign * HUGE_VAL : static_cast<double>(wide);
+}
+
+double number_in(const InputStream& stream, std::string_view word) {
+    double value = 0;
+    if (const auto [end, error] = fast_float::from_chars(word.begin(), word.end(), value);
+        error == std::errc() && end == word.end())
+        return value;
+    if (const std::optional<double> printed = parse_printed_number(word))
+        return *printed;
+    stream.refuse_line(word.empty() ? "a cell is empty where a number is needed"
+                                    : fmt::format("{} is not a number", in_quotes(word)));
+}
+
+std::int64_t count_in(const InputStream& stream, std::string_view word, std::string_view what, std::int64_t most) {
+    std::optional<std::int64_t> count = parse_integer(word);
+    if (const double number = count ? 0 : parse_number(word).value_or(-1);
+        !count && number >= 0 && number <= 0x1p53 && number == std::floor(number))
+        count = static_cast<std::int64_t>(number);
+    if (!count || *count < 0 || *count > most)
+        stream.refuse_line(
+            fmt::format("{} must be a whole number from 0 to {}, not {}", what, with_commas(most), in_quotes(word)));
+    return *count;
+}
+
+[[gnu::flatten]] std::optional<std::string_view> scan_plain_cells(std::string_view line, char delimiter,
+                                                                  std::span<RowCell> cells) {
+    const char other_delimiter = delimiter == ' ' ? '\t' : delimiter, other_blank = delimiter == ' ' ? '\t' : ' ';
+    const char *at = line.data(), *end = at + line.size();
+    for (RowCell& cell : cells) {
+        while (at != end && (*at == ' ' || *at == other_blank))
+            ++at;
+        if (at == end)
+            return std::nullopt;
+        const char* start = at;
+        if (cell.is_text)
+            while (at != end && static_cast<unsigned char>(*at) > '#' && *at != '\'' && *at != ',' && *at != delimiter)
+                ++at;
+        else
+            at = scan_number(at, end, cell.number);
+        if (!at || at == start || (at != end && *at != delimiter && *at != other_delimiter))
+            return std::nullopt;
+        cell.word = {start, at};
+        at += at != end ? 1 : 0;
+    }
+    while (at != end && is_blank(*at))
+        ++at;
+    return std::string_view(at, end);
+}
+
+} // namespace nanscope
