@@ -25,4 +25,6 @@ target_compile_options(nanscope_window_tests PRIVATE -O0)
 set_target_properties(nanscope_window_tests PROPERTIES AUTOMOC ON)
 add_test(NAME Window WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
          COMMAND "${XVFB_RUN}" --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:nanscope_window_tests>)
-set_tests_properties(Window PROPERTIES TIMEOUT 600 RUN_SERIAL ON ENVIRONMENT QT_QPA_PLATFORM=xcb)
+# Mesa then gives out the numbers of freed objects again, as NVIDIA's driver does.
+set_tests_properties(Window PROPERTIES TIMEOUT 600 RUN_SERIAL ON
+                     ENVIRONMENT "QT_QPA_PLATFORM=xcb;force_gl_names_reuse=true")

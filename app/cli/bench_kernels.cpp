@@ -1,7 +1,7 @@
 #include "app/cli/benchmarks.h"
 #include "app/cli/terminal.h"
-#include "app/control/rate_meter.h"
 #include "app/control/start_run.h"
+#include "sim/core/clock.h"
 #include "sim/device/context.h"
 #include "sim/io/input.h"
 #include "sim/io/kernel_files.h"

@@ -1,6 +1,6 @@
 #include "app/cli/benchmarks.h"
 #include "app/control/particle_output.h"
-#include "app/control/rate_meter.h"
+#include "sim/core/clock.h"
 #include "sim/io/input.h"
 #include "sim/io/setup_builder.h"
 #include "sim/models/models.h"

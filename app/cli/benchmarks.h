@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/commands.h"
-#include "app/control/rate_meter.h"
+#include "sim/core/clock.h"
 
 namespace nanscope {
 

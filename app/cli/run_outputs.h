@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/dumps.h"
-#include "app/control/rate_meter.h"
+#include "sim/core/clock.h"
 #include "sim/diagnose/explain.h"
 #include "sim/engine/engine.h"
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/json.h"
-#include "app/control/rate_meter.h"
+#include "sim/core/clock.h"
 #include "sim/core/text.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "sim/core/clock.h"
 #include "sim/diagnose/progress.h"
 
-#include <chrono>
 #include <cstdint>
 #include <exception>
 #include <string>
@@ -40,8 +40,8 @@ public:
 private:
     std::int64_t total_;
     bool enabled_;
-    std::chrono::steady_clock::time_point start_;
-    std::chrono::steady_clock::time_point last_shown_;
+    Clock::time_point start_;
+    Clock::time_point last_shown_;
 };
 
 /// The same for a task in stages, which Ctrl-C cancels.

@@ -1,14 +1,8 @@
 #pragma once
 
-#include <chrono>
+#include "sim/core/clock.h"
 
 namespace nanscope {
-
-using Clock = std::chrono::steady_clock;
-
-inline double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 /// Events per second, over about the last half second.
 class RateMeter {

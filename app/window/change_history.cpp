@@ -1,7 +1,7 @@
 #include "app/window/change_history.h"
 
 #include "app/control/qt_text.h"
-#include "app/control/rate_meter.h"
+#include "sim/core/clock.h"
 
 #include <QUndoCommand>
 

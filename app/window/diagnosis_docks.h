@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/control/rate_meter.h"
 #include "app/control/session.h"
+#include "sim/core/clock.h"
 
 #include <QObject>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/control/rate_meter.h"
 #include "app/control/session.h"
 #include "app/window/window_parts.h"
+#include "sim/core/clock.h"
 
 #include <QMainWindow>
 

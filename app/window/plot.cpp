@@ -20,7 +20,7 @@ QCustomPlot* make_themed_plot() {
     plot->setLocale(QLocale(QLocale::English));
     plot->setAutoAddPlottableToLegend(false);
     plot->setFocusPolicy(Qt::NoFocus);
-    // Or each plot has the whole window composed once more.
+    // Plots that change together are painted together.
     plot->setPlottingHint(QCP::phImmediateRefresh, false);
     plot->axisRect()->setMinimumMargins({8, 10, 16, 8});
     theme::follow(plot, [plot] {

@@ -27,7 +27,8 @@ Viewport::Viewport(QWidget* parent)
         renew_overlays();
         draw_with([&](const View& view, QSize size, bool smooth) {
             renderer_->draw(*particles_, view, framebuffer, size.width(), size.height(), smooth);
-            // The pane hides the label itself.
+            // The pane hides the label itself. Every image must outlive this painter, which draws black with a texture
+            // whose number it has seen freed.
             const QImage label = hover_label_->isVisible() ? hover_label_->grab().toImage() : QImage();
             QPainter painter(&device);
             paint_over(painter);
@@ -58,7 +59,6 @@ Viewport::Viewport(QWidget* parent)
     });
     hover_label_->setObjectName("hover");
     hover_label_->setTextFormat(Qt::PlainText);
-
     hover_label_->setAttribute(Qt::WA_TransparentForMouseEvents);
     hover_label_->setAutoFillBackground(true);
     hover_label_->setMargin(4);
@@ -210,7 +210,6 @@ void Viewport::draw_with(const std::function<void(const View&, QSize, bool)>& dr
         draw(view, size() * devicePixelRatio(), still || (!Renderer::is_software() && picture_.count <= 250'000));
         if (turn)
             Renderer::finish();
-
     } catch (const std::exception& error) {
         broken_ = true;
         emit failed(QString::fromStdString(describe(error)));

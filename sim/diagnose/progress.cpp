@@ -1,8 +1,9 @@
 #include "sim/diagnose/progress.h"
 
+#include "sim/core/clock.h"
 #include "sim/engine/batch_sizer.h"
 
-#include <chrono>
+#include <algorithm>
 
 namespace nanscope {
 
@@ -12,10 +13,10 @@ void advance_within(double seconds, std::int64_t steps, const Progress& progress
     for (std::int64_t done = 0; done < steps && seconds > 0;) {
         progress.check();
         const std::int64_t wanted = std::min(batch.steps(), steps - done);
-        const auto start = std::chrono::steady_clock::now();
+        const Clock::time_point start = Clock::now();
         if (advance(wanted) < wanted)
             return;
-        const double spent = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        const double spent = seconds_since(start);
         seconds -= done == 0 ? 0 : spent;
         batch.learn(wanted, spent);
         done += wanted;

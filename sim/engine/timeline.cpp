@@ -1,5 +1,6 @@
 #include "sim/engine/timeline.h"
 
+#include "sim/core/clock.h"
 #include "sim/core/view.h"
 #include "sim/device/context.h"
 #include "sim/engine/follower.h"
@@ -8,13 +9,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 namespace nanscope {
 
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// A seek replays at most about this long, or for a user's kernels twice that.
 constexpr double checkpoint_seconds = 0.06;
@@ -154,7 +152,7 @@ std::vector<Sample> Timeline::advance(std::int64_t steps) {
 
         const Clock::time_point start = Clock::now();
         const std::vector<Sample> taken = engine_->advance(most);
-        const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
+        const double seconds = seconds_since(start);
         seconds_since_checkpoint_ += seconds;
         recording_.steps_per_second =
             0.7 * recording_.steps_per_second + 0.3 * static_cast<double>(taken.size() + 1) / std::max(seconds, 1e-6);
@@ -179,8 +177,8 @@ std::vector<Sample> Timeline::advance(std::int64_t steps) {
             const Clock::time_point keeping = Clock::now();
             keep_checkpoint();
             // One slow checkpoint must not leave a long gap.
-            checkpoint_cost_ = std::min(std::chrono::duration<double>(Clock::now() - keeping).count(),
-                                        2 * checkpoint_cost_ + checkpoint_share * checkpoint_seconds);
+            checkpoint_cost_ =
+                std::min(seconds_since(keeping), 2 * checkpoint_cost_ + checkpoint_share * checkpoint_seconds);
         }
     }
     return samples;
