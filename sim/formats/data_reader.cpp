@@ -13,6 +13,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace nanscope {
@@ -24,6 +25,16 @@ std::vector<ColumnRole> roles_named(std::string_view names) {
     std::ranges::transform(split(names, " "), std::back_inserter(roles), ColumnRole::named);
     return roles;
 }
+
+/// A label that a Type Labels section gives may stand for its type's number anywhere below it.
+struct TypeNumbers {
+    std::map<std::string, std::string, std::less<>> by_label;
+
+    std::string of(std::string_view word) const {
+        const auto found = by_label.find(word);
+        return found == by_label.end() ? std::string(word) : found->second;
+    }
+};
 
 class DataReader {
 public:
@@ -73,7 +84,8 @@ private:
 
     bool is_heading() const {
         return std::isalpha(static_cast<unsigned char>(words_[0][0])) &&
-               (words_.size() == 1 || !parse_printed_number(words_[1]));
+               std::none_of(words_.begin() + 1, words_.end(),
+                            [](std::string_view word) { return parse_printed_number(word).has_value(); });
     }
 
     void read_header_line() {
@@ -146,16 +158,17 @@ private:
         else if (name == "velocities")
             check_count(title, "atoms", read_velocities());
         else if (name == "bonds")
-            check_count(title, "bonds", read_rows(4, [this] {
-                            file_.bonds.push_back({id_in(2), id_in(3), parse_integer(words_[1]).value_or(1)});
-                        }));
+            check_count(title, "bonds", read_rows(4, [this] { read_bond(); }));
         else if (name == "masses")
             read_rows(2, [this] { read_mass(); });
         else if (name == "atom type labels")
-            read_rows(2, [this] { labels_[std::string(words_[0])] = words_[1]; });
-        else if (name == "pair coeffs" || name == "pairij coeffs" || name == "bond coeffs")
-            read_coefficients(name == "bond coeffs" ? file_.bond_coefficients : file_.pair_coefficients, hint,
-                              name == "pairij coeffs" ? 2 : 1);
+            read_rows(2, [this] { atom_types_.by_label[labels_[std::string(words_[0])] = words_[1]] = words_[0]; });
+        else if (name == "bond type labels")
+            read_bond_labels();
+        else if (name == "pair coeffs" || name == "pairij coeffs")
+            read_coefficients(file_.pair_coefficients, hint, atom_types_, name == "pairij coeffs" ? 2 : 1);
+        else if (name == "bond coeffs")
+            read_coefficients(file_.bond_coefficients, hint, bond_types_, 1);
         else
             file_.notes.push_back(fmt::format("{}: ignoring the section {}, with {}", stream_.name(), in_quotes(title),
                                               counted(read_rows(1, [] {}), "row")));
@@ -163,8 +176,21 @@ private:
 
     std::int64_t id_in(std::size_t word) const { return count_in(stream_, words_[word], "an id", largest_id); }
 
+    void read_bond_labels() {
+        read_rows(2, [this] { bond_types_.by_label[std::string(words_[1])] = words_[0]; });
+        file_.notes.push_back(fmt::format("{}: bond types keep their numbers, not their labels", stream_.name()));
+    }
+
+    void read_bond() {
+        const std::optional<std::int64_t> type = parse_integer(bond_types_.of(words_[1]));
+        if (!type)
+            throw stream_.error(fmt::format("the bond type {} is neither a number nor among the Bond Type Labels above",
+                                            in_quotes(words_[1])));
+        file_.bonds.push_back({id_in(2), id_in(3), *type});
+    }
+
     void read_mass() {
-        const double mass = masses_[std::string(words_[0])] = number_in(stream_, words_[1]);
+        const double mass = masses_[atom_types_.of(words_[0])] = number_in(stream_, words_[1]);
         if (mass < 0)
             throw stream_.error(fmt::format("the mass must not be negative, but is {}", mass));
         if (!comment_.empty() && comment_.find_first_of(" \t.") == std::string_view::npos)
@@ -179,13 +205,17 @@ private:
         return std::ssize(motions_.particles.ids);
     }
 
-    void read_coefficients(Coefficients& section, const std::string& style, std::ptrdiff_t types) {
+    void read_coefficients(Coefficients& section, const std::string& style, const TypeNumbers& known,
+                           std::ptrdiff_t types) {
         section.style = style;
         read_rows(static_cast<std::size_t>(types), [&] {
             Numbers numbers;
             std::transform(words_.begin() + types, words_.end(), std::back_inserter(numbers),
                            [](std::string_view word) { return parse_number(word).value_or(NAN); });
-            section.rows.emplace_back(Texts(words_.begin(), words_.begin() + types), numbers);
+            Texts named;
+            std::transform(words_.begin(), words_.begin() + types, std::back_inserter(named),
+                           [&](std::string_view word) { return known.of(word); });
+            section.rows.emplace_back(named, numbers);
         });
     }
 
@@ -262,6 +292,17 @@ private:
         }
     }
 
+    void number_species() {
+        if (atom_types_.by_label.empty())
+            return;
+        Particles& all = file_.particles;
+        std::vector<std::uint32_t> places;
+        for (const std::string& name : std::exchange(all.species_names, {}))
+            places.push_back(all.species_index(atom_types_.of(name)));
+        for (std::uint32_t& species : all.species)
+            species = places[species];
+    }
+
     /// Names replace the types' numbers only where each type has one of its own.
     void name_species() {
         Texts& names = file_.particles.species_names;
@@ -281,6 +322,7 @@ private:
     void finish() {
         Particles& all = file_.particles;
         place_velocities();
+        number_species();
         Numbers by_species;
         for (const std::string& type : all.species_names) {
             if (!is_sphere_ && !masses_.empty() && !masses_.contains(type))
@@ -305,6 +347,7 @@ private:
     std::set<std::string> sections_;
     std::map<std::string, double> masses_;
     std::map<std::string, std::string> labels_;
+    TypeNumbers atom_types_, bond_types_;
     ParticleFile motions_; ///< the Velocities section, in its own order
     bool is_sphere_ = false;
 };

@@ -91,8 +91,12 @@ void read_dump_rows(InputStream& stream, std::int64_t count, const Texts& names,
 } // namespace
 
 bool parse_dump_frame(InputStream& stream, ParticleFile* file) {
+    const bool is_first = stream.place().offset == 0;
     if (!stream.next_filled_line())
         return false;
+    if (is_first && !lower_case(trimmed(stream.line())).starts_with("item:"))
+        stream.refuse_line(fmt::format("a dump of LAMMPS's text styles atom and custom starts with ITEM:, not with {}",
+                                       in_quotes(trimmed(stream.line()))));
     ParticleFile header;
     ParticleFile& frame = file ? *file : header;
     std::optional<std::int64_t> count;

@@ -133,6 +133,9 @@ bool parse_xyz_frame(InputStream& stream, ParticleFile* file) {
     file->cell = xyz_cell(stream, keys);
     file->cell_origin = stream.where();
     file->step = parse_integer(keys.contains("step") ? keys["step"] : keys["timestep"]);
+    // LAMMPS's plain XYZ has the comment "Atoms. Timestep: 5", and a time may follow.
+    if (const Words words = split(stream.line(), " \t\r"); words.size() > 2 && words[1] == "Timestep:")
+        file->step = parse_integer(words[2]);
     file->time = parse_number(keys["time"]);
     file->units = keys["nanscope_units"];
     read_xyz_rows(stream, count, keys, *file);

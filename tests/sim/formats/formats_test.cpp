@@ -94,6 +94,43 @@ TEST(Formats, ADataFilesStyleIsFoundOrAskedFor) {
     EXPECT_EQ(read_text("a.data", data("", "1 1 2 1 2 3"), {"charge"}).particles.charges, Numbers{2});
 }
 
+TEST(Formats, TypeLabelsStandForTheirNumbersAnywhere) {
+    const ParticleFile file = read_text("a.data", R"(
+        3 atoms
+        2 bonds
+        Atom Type Labels
+        1 Kr
+        2 Ar
+        Bond Type Labels
+        1 short
+        2 long
+        Masses
+        1 84
+        Ar 40
+        PairIJ Coeffs # lj/cut
+        Kr Ar 0.25 3.5
+        Bond Coeffs
+        long 10 4
+        Atoms # bond
+        1 0 Kr 0 0 0
+        2 0 Ar 1 0 0
+        3 0 1 2 0 0
+        Bonds
+        1 long 1 2
+        2 1 2 3
+)");
+    EXPECT_EQ(file.particles.species_names, (Texts{"Ar", "Kr"}));
+    EXPECT_THAT(file.particles.species, testing::ElementsAre(1, 0, 1));
+    EXPECT_EQ(file.particles.masses, (Numbers{84, 40, 84}));
+    EXPECT_EQ(file.bonds, (std::vector<FileBond>{{1, 2, 2}, {2, 3, 1}}));
+    EXPECT_EQ(file.pair_coefficients.rows.at(0).first, (Texts{"Kr", "Ar"}));
+    EXPECT_EQ(file.bond_coefficients.rows.at(0).first, Texts{"2"});
+}
+
+TEST(Formats, LammpsPlainXyzGivesItsStep) {
+    EXPECT_EQ(read_text("a.xyz", "1\n Atoms. Timestep: 250\n1 0 0 0\n").step, 250);
+}
+
 TEST(Formats, RefusalsNameTheCause) {
     const std::string dump = test::dump_frame(0, {"1 1 0 0 0 0 0 0"});
     for (const auto& [name, text, words] : std::vector<std::array<std::string, 3>>{
@@ -109,6 +146,8 @@ TEST(Formats, RefusalsNameTheCause) {
              {"a.data", "\n2000000000 atoms\nAtoms\n1 1 0 0 0\n", "truncated"},
              {"a.data", "\n1 atoms\nAtoms # ellipsoid\n1 1 0 1 0 0 0\n", "'ellipsoid'"},
              {"a.data", "\n1 atoms\nAtoms\n1 1 0 0 0\nVelocities\n2 0 0 0\n", "lacks atom 1"},
+             {"a.data", "\n1 bonds\n1 atoms\nBonds\n1 C-H 1 2\n", "'C-H' is neither a number nor among"},
+             {"a.dump", "---\ncreator: LAMMPS\n", "starts with ITEM:, not with '---'"},
              {"a.dump", dump + "2 1 0 0 0 0 0 0\n", "more rows than it announces"},
              {"a.dump", test::dump_frame(0, {"1 1"}, "id type"), "no position"},
              {"a.gsd", dump, "not a GSD file"}})
