@@ -25,7 +25,8 @@ namespace nanscope {
 
 namespace {
 
-/// LAMMPS's `damping tsuji` makes its factor from a restitution by this polynomial, which falls from 1.27 to 0.
+/// An older LAMMPS's `damping tsuji` makes its factor from a restitution by this polynomial, which falls from 1.27 to
+/// 0.
 double tsuji_factor(double e) {
     return 1.2728 + e * (-4.2783 + e * (11.087 + e * (-22.348 + e * (27.467 + e * (-18.022 + e * 4.8218)))));
 }
@@ -39,6 +40,7 @@ public:
     LammpsDeck write() {
         refuse_what_is_lacking();
         write_start();
+        write_grain_damping();
         write_pairs();
         write_bonds();
         write_motion();
@@ -102,21 +104,35 @@ private:
         line("newton off\ncomm_modify vel yes\nspecial_bonds lj/coul 1 1 1\nread_data data.lammps\n");
     }
 
-    std::string grain_law(double friction) const {
-        const bool hertz = scene_.text("granular.contact") == "hertz";
-        const double stiffness =
-            hertz ? 4 * scene_.number("granular.modulus") / 3 : scene_.number("granular.stiffness");
-        const double loss = -std::log(scene_.number("granular.restitution")),
-                     factor = (hertz ? std::sqrt(5.0) : 2) * loss / std::hypot(std::numbers::pi, loss);
+    /// Newer versions have our damping itself, and since 2025 their `tsuji` is stronger by the root of 2.
+    void write_grain_damping() {
+        if (!scene_.has_table("granular"))
+            return;
+        const double restitution = scene_.number("granular.restitution"), loss = -std::log(restitution);
+        const double factor = (is_hertzian() ? std::sqrt(5.0) : 2) * loss / std::hypot(std::numbers::pi, loss);
         if (!(factor <= tsuji_factor(0)))
             refuse("granular.restitution", " when it is this low");
+        if (factor == 0)
+            return line("variable damping string velocity\nvariable damping_value string 0");
         double low = 0, high = 1;
         for (int halving = 0; halving < 60; ++halving)
             (tsuji_factor((low + high) / 2) > factor ? low : high) = (low + high) / 2;
-        return fmt::format("{} {} {} tangential {} {} 0.5 {} damping {}", hertz ? "hertz" : "hooke", stiffness,
-                           factor > 0 ? low : 0, hertz ? "mindlin" : "linear_history",
-                           stiffness * scene_.number("granular.shear_ratio"), friction,
-                           factor > 0 ? "tsuji" : "velocity");
+        line(R"(if "$(version) < 20240829" then &
+    "variable damping string tsuji" "variable damping_value string {}" &
+else &
+    "variable damping string coeff_restitution" "variable damping_value string {}")",
+             low, restitution);
+    }
+
+    bool is_hertzian() const { return scene_.text("granular.contact") == "hertz"; }
+
+    std::string grain_law(double friction) const {
+        const bool hertz = is_hertzian();
+        const double stiffness =
+            hertz ? 4 * scene_.number("granular.modulus") / 3 : scene_.number("granular.stiffness");
+        return fmt::format("{} {} ${{damping_value}} tangential {} {} 0.5 {} damping ${{damping}}",
+                           hertz ? "hertz" : "hooke", stiffness, hertz ? "mindlin" : "linear_history",
+                           stiffness * scene_.number("granular.shear_ratio"), friction);
     }
 
     struct PairStyle {

@@ -100,6 +100,16 @@ TEST_P(LammpsExport, RunsOnTwoRanksWithOurEnergies) {
 INSTANTIATE_TEST_SUITE_P(Scenes, LammpsExport, testing::ValuesIn(export_rows),
                          [](const auto& row) { return row.param.name; });
 
+TEST(Lammps, NewerVersionsGetTheRestitutionItself) {
+    const test::Scratch scratch;
+    test::run_json({"export-lammps", "sand", scratch.path("out"), "--set", "particles.0.count=500", "--set",
+                    "granular.restitution=0.625"},
+                   0);
+    const std::string deck = scratch.read("out/in.lammps");
+    EXPECT_THAT(deck, testing::ContainsRegex("else &\n.*coeff_restitution.*damping_value string 0.625"));
+    EXPECT_THAT(deck, testing::Not(testing::HasSubstr("damping tsuji")));
+}
+
 TEST(Lammps, WhatHasNoEquivalentIsRefusedByName) {
     const test::Scratch scratch;
     for (const auto& [scene, named] : {std::pair("dam-break", "[fluid]"),
