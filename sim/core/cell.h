@@ -5,6 +5,7 @@
 #include <glm/mat3x3.hpp>
 
 #include <array>
+#include <span>
 
 namespace nanscope {
 
@@ -19,6 +20,9 @@ struct UnitCell {
     bool is_skewed() const;
     /// The cell itself; or if it is skewed, an open box around it.
     Box box() const;
+    /// ASE gives no length to an edge along which nothing repeats. This lets such edges span the positions, and says
+    /// whether there were any.
+    bool span_missing_edges(std::span<const Vec3> positions);
 };
 
 } // namespace nanscope

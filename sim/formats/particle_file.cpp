@@ -38,13 +38,4 @@ void ParticleFile::sort_species() {
         species = moved_to[species];
 }
 
-bool are_elements(const Texts& names) {
-    static const std::vector<std::string_view> symbols =
-        split("X H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr Rb "
-              "Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho Er Tm Yb Lu Hf "
-              "Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm Bk Cf Es Fm Md No Lr",
-              " ");
-    return std::ranges::all_of(names, [](const std::string& name) { return std::ranges::count(symbols, name) > 0; });
-}
-
 } // namespace nanscope

@@ -72,7 +72,4 @@ public:
     using InputError::InputError;
 };
 
-/// Whether programs that expect chemical elements will understand all of these.
-bool are_elements(const Texts& names);
-
 } // namespace nanscope

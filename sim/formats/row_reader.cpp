@@ -1,6 +1,7 @@
 #include "sim/formats/row_reader.h"
 
 #include "sim/core/text.h"
+#include "sim/formats/elements.h"
 
 #include <fmt/format.h>
 #include <sys/mman.h>
@@ -94,8 +95,6 @@ RowReader::RowReader(const InputStream& stream, std::vector<ColumnRole> roles, P
             single_columns_.push_back(column);
         }
     }
-    if (has(Field::Momentum) && !has(Field::Mass))
-        throw stream.error("the file gives momenta but no masses, so its velocities are unknown: add a masses column");
 }
 
 bool RowReader::has(Field field) const {
@@ -190,8 +189,26 @@ void RowReader::keep() {
     }
 }
 
+/// ASE leaves out the masses unless they differ from the elements' own.
+void RowReader::weigh_elements() {
+    Particles& particles = file_.particles;
+    if (!has(Field::Species) || !are_elements(particles.species_names))
+        throw InputError("the file gives momenta but neither masses nor chemical elements, so its velocities are "
+                         "unknown: add a masses column",
+                         {stream_.name()});
+    Numbers weights;
+    for (const std::string& name : particles.species_names)
+        weights.push_back(atomic_weight(name).value());
+    for (const std::uint32_t species : particles.species)
+        particles.masses.push_back(weights[species]);
+    file_.notes.push_back(
+        fmt::format("{}: it gives momenta but no masses, so those are the elements' atomic weights", stream_.name()));
+}
+
 void RowReader::finish() {
     Particles& particles = file_.particles;
+    if (rows_ > 0 && has(Field::Momentum) && !has(Field::Mass))
+        weigh_elements();
     for (const ColumnRole& role : roles_)
         for (std::size_t i = 0; role.field == Field::Momentum && i < particles.masses.size(); ++i)
             particles.velocities[i][role.axis] /= particles.masses[i];

@@ -41,6 +41,7 @@ private:
     };
 
     void make_room();
+    void weigh_elements();
     double amount(const RowCell& cell, std::string_view what) const;
     std::int64_t id_of(const RowCell& cell) const;
     std::uint32_t species_of(std::string_view word);

@@ -17,6 +17,14 @@ namespace {
 
 using HeaderKeys = std::map<std::string, std::string>;
 
+/// After the first character, which opens the value.
+std::size_t find_unescaped(std::string_view text, char closing) {
+    for (std::size_t at = 1; at < text.size(); at += text[at] == '\\' ? 2 : 1)
+        if (text[at] == closing)
+            return at;
+    return std::string_view::npos;
+}
+
 /// The key=value pairs of an extended XYZ comment line, keys in lower case. Free text yields none.
 HeaderKeys header_keys(std::string_view line) {
     HeaderKeys keys;
@@ -27,7 +35,7 @@ HeaderKeys header_keys(std::string_view line) {
         const bool enclosed = bracket != std::string_view::npos;
         const std::size_t end = !enclosed                ? line.find_first_of(" \t")
                                 : line.starts_with("[[") ? line.find("]]")
-                                                         : line.find("\"'}]"[bracket], 1);
+                                                         : find_unescaped(line, "\"'}]"[bracket]);
         if (!before.empty())
             keys[lower_case(before.back())] = line.substr(0, end).substr(enclosed ? 1 : 0);
         line = end == std::string_view::npos ? "" : line.substr(end + 1);
@@ -139,6 +147,9 @@ bool parse_xyz_frame(InputStream& stream, ParticleFile* file) {
     file->time = parse_number(keys["time"]);
     file->units = keys["nanscope_units"];
     read_xyz_rows(stream, count, keys, *file);
+    if (file->cell && file->cell->span_missing_edges(file->particles.positions))
+        file->notes.push_back(
+            fmt::format("{}: the cell's open edges have no length, so they span the particles", stream.name()));
     return true;
 }
 

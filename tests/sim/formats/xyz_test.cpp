@@ -39,6 +39,30 @@ TEST(Xyz, ReadsExtendedColumnsAndKeepsTheOthers) {
     EXPECT_EQ(file.extras, (std::vector<ExtraColumn>{{.name = "magmom", .numbers = {9}}}));
 }
 
+TEST(Xyz, MomentaWithoutMassesAreThoseOfTheElements) {
+    const ParticleFile file =
+        read("2\nProperties=species:S:1:pos:R:3:momenta:R:3\nO 0 0 0 15.999 0 0\nCu 1 0 0 0 -127.092 0\n");
+    EXPECT_EQ(file.particles.masses, (Numbers{15.999, 63.546}));
+    EXPECT_EQ(file.particles.velocities, (Vectors{{1, 0, 0}, {0, -2, 0}}));
+    EXPECT_THAT(file.notes, testing::ElementsAre(testing::HasSubstr("atomic weights")));
+}
+
+TEST(Xyz, OpenEdgesWithoutLengthSpanTheParticles) {
+    const auto box = [](const std::string& header) {
+        return read("3\n" + header + "\nC 1 2 3\nC 4 -5 6\nC 1e34 1e34 nan\n").cell.value().box();
+    };
+    const Box slab = box(R"(Lattice="10 0 0 0 10 0 0 0 0" pbc="T T F")");
+    EXPECT_EQ(slab.lo, Vec3(0, 0, -1));
+    EXPECT_EQ(slab.hi, Vec3(10, 10, 7));
+    const Box wire = box(R"(Lattice="0 0 0 0 0 0 0 0 10" pbc="F F T")");
+    EXPECT_EQ(wire.lo, Vec3(-1, -6, 0));
+    EXPECT_EQ(wire.hi, Vec3(5, 3, 10));
+}
+
+TEST(Xyz, AnEscapedQuoteDoesNotEndAValue) {
+    EXPECT_EQ(read("1\nstep=7 note=\"a \\\" step=8\"\nC 0 0 0\n").step, 7);
+}
+
 TEST(Xyz, RefusalsNameLineAndCause) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "a.xyz: the file is empty"},
@@ -47,6 +71,7 @@ TEST(Xyz, RefusalsNameLineAndCause) {
         {"2\n\nAr 0 0 0\nAr 1 1", "a.xyz:4: this row has 3 columns where 4 are expected: the file is truncated"},
         {"1\n\nAr 0 0 0\nAr 1 1 1\n", "a.xyz:4: more rows follow than"},
         {"1\n\nAr 0 1,5 0\n", "a.xyz:3: '1,5' is not a number"},
+        {"1\nProperties=species:S:1:pos:R:3:momenta:R:3\nbead 0 0 0 1 1 1\n", "neither masses nor chemical elements"},
         {"atoms\n", "a.xyz:1: an XYZ file is"},
         {"1\nLattice=\"1 2 3\"\nAr 0 0 0\n", "a.xyz:2: Lattice needs 9 values, not 3"},
         {"1\nProperties=species:S:1\nAr\n", "a.xyz:2: Properties names no pos column"},
