@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,12 +46,28 @@ public:
                 read_row(stream, rows);
         }
         rows.finish();
+        if (file && !frame)
+            question_time_column(stream, *file);
         if (file && frame && lower_case(roles_[frame_column_].name) != "frame")
             file->step = parse_integer(*frame);
         return is_first || has_rows;
     }
 
 private:
+    /// A time may be that of a frame, or one that each particle has for itself.
+    static void question_time_column(const InputStream& stream, ParticleFile& file) {
+        const auto time = std::ranges::find_if(file.extras, [](const ExtraColumn& column) {
+            return column.name == "t" || lower_case(column.name) == "time";
+        });
+        if (time == file.extras.end() ||
+            std::ranges::adjacent_find(time->numbers, std::not_equal_to()) == time->numbers.end())
+            return;
+        const std::string advice = fmt::format("if the column {} parts frames, name it frame", in_quotes(time->name));
+        if (const auto& ids = file.particles.ids; !ids.empty() && std::ranges::count(ids, ids[0]) > 1)
+            throw InputError(fmt::format("the id {} comes more than once; {}", ids[0], advice), {stream.name()});
+        file.notes.push_back(fmt::format("{}: all rows are read as one frame; {}", stream.name(), advice));
+    }
+
     /// False where a quote is left open. A blank as the delimiter stands for any number of them.
     bool split_cells(std::string_view line, char delimiter) {
         if (delimiter == ' ') {

@@ -76,8 +76,9 @@ double number_in(const InputStream& stream, std::string_view word) {
         return value;
     if (const std::optional<double> printed = parse_printed_number(word))
         return *printed;
-    stream.refuse_line(word.empty() ? "a cell is empty where a number is needed"
-                                    : fmt::format("{} is not a number", in_quotes(word)));
+    stream.refuse_line(
+        word.empty() ? "a cell is empty where a number is needed; write nan for NaN, as pandas does with na_rep='nan'"
+                     : fmt::format("{} is not a number", in_quotes(word)));
 }
 
 std::int64_t count_in(const InputStream& stream, std::string_view word, std::string_view what, std::int64_t most) {

@@ -71,6 +71,12 @@ TEST(Formats, ReadTablesAsSpreadsheetsSaveThem) {
     }
 }
 
+TEST(Formats, ATableOfSeveralTimesIsNotSilentlyOneFrame) {
+    EXPECT_THAT(read_text("a.csv", "Time,x,y\n0,1,1\n0.5,2,1\n").notes, testing::ElementsAre(HasSubstr("one frame")));
+    EXPECT_THAT(read_text("a.csv", "time,x,y\n0.5,1,1\n0.5,2,1\n").notes, testing::IsEmpty());
+    EXPECT_EQ(test::frames_of(test::Scratch().write("a.csv", "frame,x,y\n0,1,1\n0.5,2,1\n")).size(), 2U);
+}
+
 TEST(Formats, EverySpellingOfNanAndInfIsAValue) {
     const Vectors found =
         read_text("a.xyz", "3\n\nX nan -nan(ind) 1.#QNAN0\nX inf -1.#INF00 1e999\nX -1.#IND NaN 1e-999\n")
@@ -137,6 +143,7 @@ TEST(Formats, RefusalsNameTheCause) {
              {"a.csv", "a,b\n1,2\n", "names the columns x and y"},
              {"a.csv", "x,y\n1,5,2,5\n", "a.csv:2: this row has 4 cells under 2 headings; with decimal commas"},
              {"a.csv", "x;y\n1.234,5;2\n", "both points and commas"},
+             {"a.csv", "t,id,x,y\n0,1,0,0\n0.5,1,0,0\n", "if the column 't' parts frames, name it frame"},
              {"a.csv", "x,y\n,1\n", "a cell is empty"},
              {"a.csv", "x,y\r1,2\r", "carriage return alone"},
              {"a.csv", "\xFF\xFEx", "UTF-16"},
