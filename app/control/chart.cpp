@@ -60,7 +60,7 @@ double Chart::drawable(double value) const {
     return std::isfinite(value) && (scale != Scale::Logarithmic || value > 0) ? std::clamp(value, -1e200, 1e200) : NAN;
 }
 
-Chart::Span Chart::value_span(Span within) const {
+Chart::Span Chart::extremes(Span within) const {
     double lowest = HUGE_VAL, highest = -HUGE_VAL;
     for (const Series& one : series)
         for (const QPointF& point : one.points)
@@ -68,6 +68,11 @@ Chart::Span Chart::value_span(Span within) const {
                 lowest = std::fmin(lowest, drawable(point.y()));
                 highest = std::fmax(highest, drawable(point.y()));
             }
+    return {lowest, highest};
+}
+
+Chart::Span Chart::value_span(Span within) const {
+    auto [lowest, highest] = extremes(within);
     if (lowest > highest)
         lowest = highest = scale == Scale::Logarithmic ? 1 : 0;
     if (scale == Scale::Logarithmic) {

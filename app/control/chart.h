@@ -44,7 +44,9 @@ struct Chart {
     bool is_over_steps() const { return quantity == "step"; }
     /// NaN for a value that the scale cannot show.
     double drawable(double value) const;
-    /// The y axis for the points within part of the x axis, with room around them.
+    /// The lowest and highest value within part of the x axis; without any, an empty span from +Inf to -Inf.
+    Span extremes(Span within) const;
+    /// The y axis for those, with room around them.
     Span value_span(Span within) const;
 };
 

@@ -21,7 +21,9 @@ void paint_inset(QPainter& painter, const QRectF& area, const Chart& chart, cons
     set_text_size(painter, 11);
     painter.drawText(area.adjusted(8, 4, -8, 0), Qt::AlignLeft, qt(chart.title));
     const QRectF frame = area.adjusted(58, 24, -10, -8);
-    const Chart::Span values = chart.value_span(chart.span);
+    // Its two labels are read as values that the run reached.
+    const Chart::Span reached = chart.extremes(chart.span);
+    const Chart::Span values = reached.from < reached.to ? reached : chart.value_span(chart.span);
     const auto height_of = [&](double value) {
         return chart.scale == Chart::Scale::Logarithmic ? std::log(value) : value;
     };
@@ -30,7 +32,8 @@ void paint_inset(QPainter& painter, const QRectF& area, const Chart& chart, cons
     set_text_size(painter, 10);
     for (const auto& [value, side] : {std::pair(values.from, Qt::AlignBottom), {values.to, Qt::AlignTop}})
         painter.drawText(QRectF(area.left(), frame.top() - 3, 54, frame.height() + 6),
-                         static_cast<int>(Qt::AlignRight | side), QString::number(value, 'g', 2));
+                         static_cast<int>(Qt::AlignRight | side),
+                         QString::number(value, 'g', std::abs(value) >= 1 && std::abs(value) < 1e4 ? 4 : 2));
     for (const Series& series : chart.series) {
         QPolygonF line;
         for (const QPointF& point : series.points)
