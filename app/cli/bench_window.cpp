@@ -125,7 +125,9 @@ Measurements measure_soaking(const std::string& name, const Options& options, co
             session.open(scenes[static_cast<std::size_t>(++turn) % scenes.size()]);
             for (int part = 0; part < 4; ++part) {
                 let_play(500);
-                window.resize(900 + (turn + part) % 7 * 70, 600 + (turn + part) % 5 * 40);
+                // From within the event loop, as a user's would be: outside it, Qt never frees its layouts' animations.
+                const QSize size(900 + (turn + part) % 7 * 70, 600 + (turn + part) % 5 * 40);
+                QTimer::singleShot(0, &window, [&window, size] { window.resize(size); });
                 session.seek(window.shown().last_step * ((turn + part) % 4) / 4);
             }
             while (session.is_busy())
