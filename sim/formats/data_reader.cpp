@@ -162,7 +162,7 @@ private:
         else if (name == "masses")
             read_rows(2, [this] { read_mass(); });
         else if (name == "atom type labels")
-            read_rows(2, [this] { atom_types_.by_label[labels_[std::string(words_[0])] = words_[1]] = words_[0]; });
+            read_rows(2, [this] { read_atom_label(); });
         else if (name == "bond type labels")
             read_bond_labels();
         else if (name == "pair coeffs" || name == "pairij coeffs")
@@ -175,6 +175,12 @@ private:
     }
 
     std::int64_t id_in(std::size_t word) const { return count_in(stream_, words_[word], "an id", largest_id); }
+
+    void read_atom_label() {
+        const std::string number(words_[0]), label(words_[1]);
+        labels_[number] = label;
+        atom_types_.by_label[label] = number;
+    }
 
     void read_bond_labels() {
         read_rows(2, [this] { bond_types_.by_label[std::string(words_[1])] = words_[0]; });
