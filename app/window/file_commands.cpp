@@ -23,7 +23,7 @@ FileCommands::FileCommands(WindowParts parts, ChangeHistory& changes, EditorPane
     : QObject(&parts.window), parts_(std::move(parts)), changes_(changes), editor_(editor) {}
 
 void FileCommands::open(const QString& input) {
-    if (!input.isEmpty() && editor_.may_discard())
+    if (!input.isEmpty() && may_leave_scene())
         parts_.session.open(input.toStdString());
 }
 
@@ -84,7 +84,7 @@ void FileCommands::save_run(bool as_reproducer) {
     as_reproducer ? parts_.session.save_reproducer(path) : parts_.session.save_run(path);
 }
 
-bool FileCommands::may_close() {
+bool FileCommands::may_leave_scene() {
     if (!editor_.may_discard())
         return false;
     if (changes_.isClean())

@@ -27,7 +27,8 @@ public:
     void save();
     bool save_scene_as();
     void save_run(bool as_reproducer);
-    bool may_close();
+    /// True if nothing is unsaved, or the user saves it or agrees to lose it.
+    bool may_leave_scene();
 
 private:
     WindowParts parts_;

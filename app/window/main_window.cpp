@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/window/banner.h"
+#include "app/window/bindings_panel.h"
 #include "app/window/change_history.h"
 #include "app/window/diagnosis_docks.h"
 #include "app/window/editor_panel.h"
@@ -145,6 +146,9 @@ void MainWindow::connect_controls() {
     });
     for (const ParameterPanel* panel : {parameters_, view_})
         connect(panel, &ParameterPanel::chosen, this, &MainWindow::choose);
+    // These change the scene outside the undo history.
+    connect(findChild<BindingsPanel*>(), &BindingsPanel::corrected, changes_, &QUndoStack::resetClean);
+    connect(findChild<QPushButton*>("remedy"), &QPushButton::clicked, changes_, &QUndoStack::resetClean);
     connect(viewport_, &Viewport::failed, this, &MainWindow::show_error, Qt::QueuedConnection);
 }
 
@@ -154,7 +158,7 @@ void MainWindow::choose(const Setting& setting) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(files_->may_close() && exports_->may_stop());
+    event->setAccepted(files_->may_leave_scene() && exports_->may_stop());
     if (!event->isAccepted())
         return;
     preferences().setValue("window/geometry", saveGeometry());

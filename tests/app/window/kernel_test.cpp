@@ -106,9 +106,12 @@ private slots:
         bindings.setData(bindings.index(0, 3), "position");
         QVERIFY(Driver::eventually([&] { return bindings.index(0, 2).data() == "position"; }));
 
+        test::answer_next_question("Cancel");
+        QVERIFY(!app.window.close());
         test::choose_next_file(run.files.path("saved.toml"));
         app.find<QAction>("save scene").trigger();
         QCOMPARE(test::start(run.files.path("saved.toml"))->kernel_info()->bindings[0].gets, "position");
+        QVERIFY(app.window.close());
     }
 
     void a_stray_access_is_shown_on_its_line() {

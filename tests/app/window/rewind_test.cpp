@@ -42,15 +42,20 @@ private slots:
     }
 
     void the_remedy_takes_the_run_past_its_fault() {
+        const test::Scratch scratch;
         Driver app("melt", {"particles.0.count=500"});
         app.press_tool("play");
         QVERIFY(Driver::eventually([&] { return app.shown().sample.step > 60; }));
         app.type("dt", "0.08");
         QVERIFY(Driver::eventually([&] { return app.find<QPushButton>("remedy").isVisible(); }));
         const std::int64_t failed_at = app.shown().sample.step;
+        test::choose_next_file(scratch.path("failing.toml"));
+        app.find<QAction>("save scene").trigger();
         app.click("remedy");
         QVERIFY(Driver::eventually([&] { return app.shown().sample.step > failed_at + 50; }));
         QVERIFY(!app.shown().fault_step);
+        test::answer_next_question("Cancel");
+        QVERIFY(!app.window.close());
     }
 
     void scrubbing_moves_the_sliders_and_a_saved_run_resumes() {

@@ -102,13 +102,21 @@ private slots:
         QCOMPARE(app.shown().sample.step, 0);
         QCOMPARE(app.shown().run->scene.number("dt"), 0.02);
 
-        test::on_next_dialog([](QDialog& gallery) {
-            auto& list = *gallery.findChild<QListWidget*>();
-            for (int row = 0; row < list.count(); ++row)
-                QVERIFY2(!list.item(row)->icon().isNull(), qPrintable(list.item(row)->text()));
-            QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
-        });
-        app.press_tool("scenes");
+        const auto choose_the_first_scene = [&](const QString& answer) {
+            test::on_next_dialog([](QDialog& gallery) {
+                auto& list = *gallery.findChild<QListWidget*>();
+                for (int row = 0; row < list.count(); ++row)
+                    QVERIFY2(!list.item(row)->icon().isNull(), qPrintable(list.item(row)->text()));
+                QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
+            });
+            test::answer_next_question(answer);
+            app.press_tool("scenes");
+        };
+        choose_the_first_scene("Cancel");
+        app.press_tool("single step");
+        QVERIFY(Driver::eventually([&] { return app.shown().sample.step >= 1; }));
+        QCOMPARE(app.shown().run->count, 777);
+        choose_the_first_scene("Discard them");
         QVERIFY(Driver::eventually(
             [&] { return app.window.findChild<QLineEdit*>("lennard_jones.sigma entry") && app.shown().playing; }));
         QVERIFY(app.find<QLabel>("sharing").text().contains(QString::fromStdString(app.shown().run->device.reason)));
