@@ -48,10 +48,7 @@ INLINE uint add_far_cells(Walk* walk, __global const CellPack* restrict cells) {
     ADD_EIGHT(walk->x, strength, radial * ux + sideways * sx);
     ADD_EIGHT(walk->y, strength, radial * uy + sideways * sy);
     ADD_EIGHT(walk->z, strength, radial * uz + sideways * sz);
-
-    const int8 bits = convert_int8(is_near) & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-    const int4 four = bits.lo | bits.hi;
-    return four.x | four.y | four.z | four.w;
+    return bits_of(convert_int8(is_near));
 }
 
 #define TREE_PARAMETERS                                                                                                \
@@ -66,66 +63,40 @@ INLINE void add_leaf(Walk* walk, __global const real4* restrict bodies, __global
         add_eight_bodies(walk, bodies, from, end);
 }
 
-// Both of these visit the cells in the same order, depth first.
-#if NS_CPU || NS_TRACED
+// Depth first. Left to themselves, the lanes of a GPU would drift apart in the tree for good. So the work-items that
+// run in step all go wherever one of them must, and each only looks into the cells that are near to itself. Neighbours
+// on the curve want nearly the same cells, so they seldom idle, and they read the same memory.
 INLINE void walk_from_root(TREE_PARAMETERS) {
-    uint numbers[TREE_DEPTH], waiting[TREE_DEPTH]; // for each depth: the branch, and its cells still to be looked into
-    int depth = -1;
-    uint link = 0;
+    const uint lanes = lanes_in_step();
+    // `waiting` has a bit for each cell of the branch that some lane has yet to look into, and above those the bits of
+    // this lane's own.
+    uint number = 0, waiting = 0, link = 0;
+    uint2 above[TREE_DEPTH]; // the same two for the branches above
+    int depth = 0;
+    bool looks = true;
     do {
-        numbers[++depth] = link;
-        waiting[depth] = add_far_cells(walk, tree + link) & branches[link].occupied;
-        for (link = 0; link == 0 && depth >= 0;) {
-            if (waiting[depth] == 0) {
+        above[depth++] = (uint2)(number, waiting);
+        number = link;
+        uint near = 0;
+        if (looks)
+            near = add_far_cells(walk, tree + number) & branches[number].occupied;
+        waiting = near << 8 | bits_of_any(lanes, near);
+        for (link = 0; link == 0 && depth > 0;) {
+            if ((waiting & 255) == 0) {
                 --depth;
+                number = above[depth].x;
+                waiting = above[depth].y;
                 continue;
             }
-            const uint cell = 31 - clz(waiting[depth] & -waiting[depth]);
-            waiting[depth] ^= 1U << cell;
-            link = branches[numbers[depth]].links[cell];
-            if (link == 0)
-                add_leaf(walk, bodies, branches + numbers[depth], cell);
+            const uint cell = LOWEST_BIT(waiting);
+            waiting ^= 1U << cell;
+            looks = waiting >> (8 + cell) & 1;
+            link = branches[number].links[cell];
+            if (link == 0 && looks)
+                add_leaf(walk, bodies, branches + number, cell);
         }
     } while (link != 0);
 }
-#else
-// In one loop with a stack, the lanes of a GPU would drift apart in the tree for good. Nested loops bring them together
-// after each cell, and as neighbours on the curve look into nearly the same cells, they read the same memory and seldom
-// wait. OpenCL has no recursion, so each of the TREE_DEPTH depths has a function of its own.
-#define DEFINE_VISIT(name, visit_deeper)                                                                               \
-    INLINE void name(TREE_PARAMETERS, uint number) {                                                                   \
-        const uint near = add_far_cells(walk, tree + number) & branches[number].occupied;                              \
-        for (uint cell = 0; near >> cell != 0; ++cell)                                                                 \
-            if (near >> cell & 1) {                                                                                    \
-                const uint link = branches[number].links[cell];                                                        \
-                if (link == 0)                                                                                         \
-                    add_leaf(walk, bodies, branches + number, cell);                                                   \
-                else                                                                                                   \
-                    visit_deeper(walk, bodies, branches, tree, link);                                                  \
-            }                                                                                                          \
-    }
-INLINE void visit_16(TREE_PARAMETERS, uint number) {}
-DEFINE_VISIT(visit_15, visit_16)
-DEFINE_VISIT(visit_14, visit_15)
-DEFINE_VISIT(visit_13, visit_14)
-DEFINE_VISIT(visit_12, visit_13)
-DEFINE_VISIT(visit_11, visit_12)
-DEFINE_VISIT(visit_10, visit_11)
-DEFINE_VISIT(visit_9, visit_10)
-DEFINE_VISIT(visit_8, visit_9)
-DEFINE_VISIT(visit_7, visit_8)
-DEFINE_VISIT(visit_6, visit_7)
-DEFINE_VISIT(visit_5, visit_6)
-DEFINE_VISIT(visit_4, visit_5)
-DEFINE_VISIT(visit_3, visit_4)
-DEFINE_VISIT(visit_2, visit_3)
-DEFINE_VISIT(visit_1, visit_2)
-DEFINE_VISIT(visit_0, visit_1)
-
-INLINE void walk_from_root(TREE_PARAMETERS) {
-    visit_0(walk, bodies, branches, tree, 0);
-}
-#endif
 
 GROUP_KERNEL void walk_tree(uint step, Moment moment, uint turn, uint count, __constant World* world,
                             __global const uint* latch, __constant real* constants, __global const real4* position,

@@ -22,14 +22,21 @@ INLINE real add_products(real sum, real8 a, real8 b) {
 }
 #endif
 
+// A bit for each of eight lanes in which this holds.
+INLINE uint bits_of(int8 holds) {
+    const int8 bits = holds & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
+    const int4 four = bits.lo | bits.hi;
+    return four.x | four.y | four.z | four.w;
+}
+
+#define LOWEST_BIT(bits) (31 - clz((bits) & -(bits)))
+
 // Eight real4s, component by component.
 typedef struct {
     real8 x, y, z, w;
 } Octet;
 
-INLINE Octet gather(__global const real4* field, uint8 j) {
-    const real4 a = field[j.s0], b = field[j.s1], c = field[j.s2], d = field[j.s3];
-    const real4 e = field[j.s4], f = field[j.s5], g = field[j.s6], h = field[j.s7];
+INLINE Octet transposed(real4 a, real4 b, real4 c, real4 d, real4 e, real4 f, real4 g, real4 h) {
 #if NS_CPU && defined(__clang__)
     // The usual transposition, which the compiler does not find.
 #define MIX __builtin_shufflevector
@@ -45,6 +52,11 @@ INLINE Octet gather(__global const real4* field, uint8 j) {
         (real8)(a.z, b.z, c.z, d.z, e.z, f.z, g.z, h.z), (real8)(a.w, b.w, c.w, d.w, e.w, f.w, g.w, h.w)};
 #endif
     return octet;
+}
+
+INLINE Octet gather(__global const real4* field, uint8 j) {
+    return transposed(field[j.s0], field[j.s1], field[j.s2], field[j.s3], field[j.s4], field[j.s5], field[j.s6],
+                      field[j.s7]);
 }
 
 INLINE Octet spread(real4 v) {

@@ -1,5 +1,7 @@
 #include "sim/models/gravity_errors.h"
 
+#include "sim/base/parallel.h"
+
 #include <glm/geometric.hpp>
 
 #include <algorithm>
@@ -9,8 +11,10 @@
 namespace nanscope {
 
 GravityErrors gravity_errors(const Particles& particles, double g, double softening, std::size_t samples) {
-    std::vector<double> errors;
-    for (std::size_t i = 0; i < particles.size(); i += 1 + particles.size() / samples) {
+    const std::size_t stride = 1 + particles.size() / samples;
+    std::vector<double> errors((particles.size() + stride - 1) / stride);
+    for_each_in_parallel(errors.size(), [&](std::size_t sample) {
+        const std::size_t i = sample * stride;
         Vec3 exact(0);
         for (std::size_t j = 0; j < particles.size(); ++j) {
             const Vec3 apart = particles.positions[j] - particles.positions[i];
@@ -20,8 +24,8 @@ GravityErrors gravity_errors(const Particles& particles, double g, double soften
         }
         exact *= g * particles.masses[i];
         const double error = glm::distance(exact, particles.forces[i]) / glm::length(exact);
-        errors.push_back(std::isnan(error) ? HUGE_VAL : error);
-    }
+        errors[sample] = std::isnan(error) ? HUGE_VAL : error;
+    });
     std::ranges::sort(errors);
     return {errors.at(errors.size() / 2), errors.at(errors.size() * 99 / 100)};
 }

@@ -1,5 +1,6 @@
 #include "sim/system/galaxy_layouts.h"
 
+#include "sim/base/parallel.h"
 #include "sim/base/random.h"
 #include "sim/base/value.h"
 
@@ -100,7 +101,9 @@ void set_disc_turning(Particles& particles, const Box& box, const Galaxy& galaxy
     const double ring_width = disc_reach * galaxy.scale / rings;
     const double softening = std::max(galaxy.softening, ring_width / 4);
     std::array<double, rings + 2> squared_speeds{};
-    for (std::size_t ring = 1; ring < squared_speeds.size(); ++ring)
+    for_each_in_parallel(rings + 1, [&](std::size_t inner_ring) {
+        const std::size_t ring = inner_ring + 1;
+        double squared_speed = 0;
         for (int spoke = 0; spoke < spokes; ++spoke) {
             const Vec3 arm = static_cast<double>(ring) * ring_width * outward(galaxy, (spoke + 0.5) / spokes);
             for (std::size_t j = 0; j < particles.size(); ++j) {
@@ -108,9 +111,11 @@ void set_disc_turning(Particles& particles, const Box& box, const Galaxy& galaxy
                 const double squared = glm::dot(apart, apart) + softening * softening;
                 if (const double term = particles.masses[j] * glm::dot(apart, arm) / (squared * std::sqrt(squared));
                     std::isfinite(term))
-                    squared_speeds[ring] += galaxy.g * term / spokes;
+                    squared_speed += galaxy.g * term / spokes;
             }
         }
+        squared_speeds[ring] = squared_speed;
+    });
     for (std::size_t i = galaxy.placement.first; i < galaxy.placement.first + galaxy.placement.count; ++i) {
         const Vec3 along = glm::cross(galaxy.axis, box.nearest_image(particles.positions[i] - galaxy.centre));
         const double place = std::min(glm::length(along) / ring_width, double{rings});
