@@ -49,15 +49,16 @@ typedef struct {
 #ifdef NS_ATOMIC_READS
 #define NSG_FIRST_BAD_LAUNCH atomic_or(nsg_log + NSG_FIRST_LAUNCH, 0)
 #else
-#define NSG_FIRST_BAD_LAUNCH nsg_log[NSG_FIRST_LAUNCH]
+#define NSG_FIRST_BAD_LAUNCH ((__global const uint*)nsg_log)[NSG_FIRST_LAUNCH]
 #endif
 
 #define NSG_KERNEL_PARAMETERS                                                                                          \
     volatile __global uint *nsg_log, __global const uint *nsg_latch, uint nsg_phase, uint nsg_launch, long nsg_budget
 
-// Neither word takes a value below this launch's while it runs, so all work-items decide alike.
+// Neither word takes a value below this launch's while it runs, so all work-items decide alike, and a cached copy
+// will do.
 #define NSG_ENTER                                                                                                      \
-    if (*nsg_latch < nsg_phase || NSG_FIRST_BAD_LAUNCH < nsg_launch)                                                   \
+    if ((*nsg_latch < nsg_phase) | (NSG_FIRST_BAD_LAUNCH < nsg_launch))                                                \
         return;                                                                                                        \
     nsg_state nsg_own = {nsg_log,    nsg_buffers, nsg_launch,        0,    0, nsg_budget,                              \
                          nsg_budget, nsg_budget,  NSG_POLL_INTERVAL, false};                                           \

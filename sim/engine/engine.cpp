@@ -138,6 +138,7 @@ Texts Engine::warnings() const {
     std::ranges::copy(model_warnings(ramped_scene(), matter_), std::back_inserter(all));
     const KernelHost* kernels = on_device_->kernels();
     std::ranges::copy(kernels ? kernels->warnings() : Texts(), std::back_inserter(all));
+    std::ranges::copy(on_device_->stepper->warnings(), std::back_inserter(all));
     std::ranges::copy(on_device_->columns.warnings(), std::back_inserter(all));
     std::ranges::copy(unknown_ignore_warnings(setup_, kernels), std::back_inserter(all));
     return all;

@@ -25,6 +25,8 @@ public:
     virtual void restore(const Checkpoint&, const Scene&) {}
     /// Makes the State that of the last step reported. Only a stepper whose steps run elsewhere lets it fall behind.
     virtual void catch_up() {}
+    /// What it has had to assume in the steps so far.
+    virtual Texts warnings() const { return {}; }
     /// Where its own kernels are traced.
     virtual Tracer* own_tracer() { return nullptr; }
 };

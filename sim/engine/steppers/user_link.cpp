@@ -26,6 +26,7 @@ void UserLink::build(const Texts& ignored) {
     state_.queue().fill(infinities, 0);
     export_ = program.kernel("export_state");
     import_ = program.kernel("import_state");
+    in_place_.reset();
     infinities_ = std::move(infinities);
     watched_ = std::move(watched);
     ignored_ = ignored;
@@ -48,15 +49,19 @@ void UserLink::queue_export(Give give) {
     state_.launch(export_);
 }
 
-void UserLink::queue_import(cl_uint step_in_batch, Take take) {
+cl_uint UserLink::unreported_infinities() const {
     // The last bit stands for all further buffers.
-    cl_uint reports_infinities = 0;
+    cl_uint bits = 0;
     for (std::size_t number = 0; number < watched_.buffers.size(); ++number)
         if (!infinite_storages_.contains(watched_.buffers[number].storage))
-            reports_infinities |= 1U << std::min<std::size_t>(number, 31);
+            bits |= 1U << std::min<std::size_t>(number, 31);
+    return bits;
+}
+
+void UserLink::queue_import(cl_uint step_in_batch, Take take) {
     bind_buffers(import_, import_.set_from(0, step_in_batch, take, state_.count(), state_.world, watch_.latch,
-                                           watch_.fault_counts, kernels_->guard_log(), reports_infinities, infinities_,
-                                           state_.position, state_.previous, state_.velocity, state_.force,
+                                           watch_.fault_counts, kernels_->guard_log(), unreported_infinities(),
+                                           infinities_, state_.position, state_.previous, state_.velocity, state_.force,
                                            state_.origin, state_.index, found_forces_));
     state_.queue().launch(import_, import_items_, state_.group_size());
 }
@@ -103,6 +108,46 @@ void UserLink::queue_step(cl_uint step_in_batch, const Moment& moment) {
     }
     kernels_->queue_step(step_in_batch, moment, watch_.latch);
     queue_import(step_in_batch, forces_only_ ? Take::Forces : Take::State);
+}
+
+bool UserLink::suits_stretches() const {
+    // Below this, building three more kernels takes longer than they save in a usual run.
+    constexpr cl_uint fewest_particles = 1 << 14;
+    return state_.count() >= fewest_particles && !tracer() && info().source.text.find("printf") == std::string::npos;
+}
+
+UserLink::InPlace UserLink::build_in_place() const {
+    const Program program(state_.queue().context(),
+                          state_.source("in_place.cl", link_macros(kernels_->plan(), watched_)));
+    return {program.kernel("begin_stretch"), program.kernel("watch_in_place"), program.kernel("end_stretch"),
+            state_.field("origins and masses"), state_.per_particle("rough places", sizeof(cl_uint))};
+}
+
+void UserLink::queue_stretch(std::span<const Moment> moments) {
+    if (!in_place_)
+        in_place_ = build_in_place();
+    auto& [begin, watch, end, ledger, rough_places] = *in_place_;
+    const State& s = state_;
+    s.launch(begin.with(s.count(), s.world, s.position, s.velocity, s.origin, ledger, rough_places));
+    const unsigned first_buffer =
+        watch.set_from(1, s.count(), s.world, watch_.latch, watch_.fault_counts, kernels_->guard_log(),
+                       unreported_infinities(), infinities_, watch_.ring, s.position, s.velocity, ledger, rough_places);
+    cl_uint step = 0;
+    const auto queue_end = [&, &end = end, &ledger = ledger](cl_uint takes_all) {
+        bind_buffers(end, end.set_from(0, step, takes_all, s.count(), watch_.latch, ledger, s.position, s.previous,
+                                       s.velocity, s.force, s.origin));
+        s.launch(end);
+    };
+    for (const Moment& moment : moments) {
+        if (&moment == &moments.back())
+            queue_end(0);
+        kernels_->queue_step(step, moment, watch_.latch);
+        watch.set(0, step++);
+        bind_buffers(watch, first_buffer);
+        s.launch(watch);
+    }
+    queue_end(1);
+    queue_import(step, Take::Nothing);
 }
 
 std::optional<KernelStop> UserLink::recover() {

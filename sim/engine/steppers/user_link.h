@@ -6,7 +6,9 @@
 #include "sim/user/binding/watched_buffers.h"
 #include "sim/user/runtime/user_kernels.h"
 
+#include <optional>
 #include <set>
+#include <span>
 
 namespace nanscope {
 
@@ -36,6 +38,11 @@ public:
     void queue_edited_state();
     /// Queues the kernels for one step of the batch, and the taking in of their results.
     void queue_step(cl_uint step_in_batch, const Moment& moment);
+    /// Whether its steps are long enough to repay watching them in place, and may be taken twice unnoticed.
+    bool suits_stretches() const;
+    /// Queues the first steps of a batch, and watches them in the user's buffers. Only the last is taken in, so after
+    /// a halt among them recover() goes back to the start of the batch.
+    void queue_stretch(std::span<const Moment> moments);
     /// Queues the watch of the buffers as they are, as step 0 of a batch.
     void queue_measurement() { queue_import(0, Take::Nothing); }
 
@@ -71,7 +78,16 @@ private:
         CopiesToo = layout::GIVE_COPIES_TOO
     };
 
+    /// kernels/step/in_place.cl, which is built when it is first needed.
+    struct InPlace {
+        Kernel begin, watch, end;
+        Buffer ledger, rough_places;
+    };
+
     void build(const Texts& ignored);
+    InPlace build_in_place() const;
+    /// A bit for each watched buffer that has yet to show an Inf.
+    cl_uint unreported_infinities() const;
     std::vector<DeviceArray> arrays() const;
     void queue_export(Give give);
     void queue_import(cl_uint step_in_batch, Take take);
@@ -86,6 +102,7 @@ private:
     std::size_t import_items_ = 0;
     Kernel export_;
     Kernel import_;
+    std::optional<InPlace> in_place_;
     Texts ignored_;
     WatchPlan watched_;
     Buffer infinities_; ///< a flag for each watched buffer
