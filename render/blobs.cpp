@@ -2,11 +2,14 @@
 
 #include "render/particle_shading.h"
 #include "render/particle_stream.h"
+#include "sim/base/errors.h"
 
 #include <epoxy/gl.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace nanscope {
 
@@ -35,22 +38,58 @@ void finish_blending() {
     glBindTexture(GL_TEXTURE_2D, 0);
 }
 
+void prepare_light(const Shader& shader, const ParticleStream& particles, const Pass& pass) {
+    prepare_particles(shader, particles.gl_buffer(), pass, Role::Everything);
+    // More stars are fainter, though not so much that their sum stays the same.
+    shader.set("strength",
+               static_cast<float>(std::min(2.5, 250 * std::pow(static_cast<double>(particles.count()), -0.62))));
+    shader.set("pixels", static_cast<float>(pass.samples));
+}
+
 } // namespace
 
-void Glow::draw(const ParticleStream& particles, RenderTarget& canvas, const Pass& pass) {
-    to_light_.bind(pass.size);
-    glBindVertexArray(layout_.id());
-    prepare_particles(spots_, particles.gl_buffer(), pass, Role::Everything);
-    // More stars are fainter, though not so much that their sum stays the same.
-    spots_.set("strength",
-               static_cast<float>(std::min(2.5, 250 * std::pow(static_cast<double>(particles.count()), -0.62))));
-    spots_.set("pixels", static_cast<float>(pass.samples));
-    add_up_spots(particles.count());
+bool Glow::can_splat(std::size_t count, glm::ivec2 size) {
+    // A pixel's counts take twice the room of its nearest sphere.
+    if (count < fewest_splats || !Splats::is_possible(count, {2 * size.x, size.y}))
+        return false;
+    if (!std::exchange(tried_splatting_, true))
+        try {
+            splatting_ = std::make_unique<Splatting>();
+        } catch (const MachineError& error) {
+            spdlog::warn("many stars will be drawn slowly, as {}", error.what());
+        }
+    return splatting_ != nullptr;
+}
 
-    canvas.bind(pass.size);
+const Shader& Glow::splat(const ParticleStream& particles, const Pass& pass) {
+    auto& [adding, exposure, counts] = *splatting_;
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, particles.gl_buffer());
+    counts.bind(1, 4 * sizeof(GLuint) * static_cast<std::size_t>(pass.size.x) * static_cast<std::size_t>(pass.size.y));
+    glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    prepare_light(adding, particles, pass);
+    adding.set("canvas", glm::vec2(pass.size));
+    dispatch_for_each(adding, particles.count());
+    return exposure;
+}
+
+const Shader& Glow::rasterise(const ParticleStream& particles, const Pass& pass) {
+    to_light_.bind(pass.size);
+    prepare_light(spots_, particles, pass);
+    add_up_spots(particles.count());
     glBindTexture(GL_TEXTURE_2D, light_.id());
-    exposure_.use();
-    exposure_.set("on_dark", int{pass.view.background == Background::Dark});
+    return exposure_;
+}
+
+void Glow::draw(const ParticleStream& particles, RenderTarget& canvas, const Pass& pass) {
+    glBindVertexArray(layout_.id());
+    const Shader& exposure =
+        can_splat(particles.count(), pass.size) ? splat(particles, pass) : rasterise(particles, pass);
+    canvas.bind(pass.size);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    exposure.use();
+    exposure.set("canvas", glm::vec2(pass.size));
+    exposure.set("on_dark", int{pass.view.background == Background::Dark});
     for (const GLuint attribute : {0U, 1U, 2U})
         glDisableVertexAttribArray(attribute);
     cover_canvas();

@@ -6,6 +6,6 @@ void main() {
 #if IS_SHADOW
     pixel = ink * halo * halo;
 #else
-    pixel = ink * (exp(-45.0 * squared) + 0.075 * halo * halo * halo);
+    pixel = ink * glow_at(squared);
 #endif
 }

@@ -20,14 +20,13 @@ void main() {
     gl_Position = vec4(foot / max(half_box.x, half_box.z), 0.0, 1.0);
     ink = vec4(strength * 3.0 * radius * radius / (reach * reach));
 #else
-    float wanted = pixels * 9.0 * radius / pixel_at(centre.z);
+    float wanted = pixels * glow_width * radius / pixel_at(centre.z);
     gl_Position = projection * vec4(centre, 1.0);
     vec3 color = shown_color(value, gl_VertexID);
     ink = strength * vec4(color * color, 1.0);
 #endif
-    // Drivers differ in how large a point may be. One that is made larger than wanted is made fainter.
-    gl_PointSize = clamp(wanted, 2.0, 60.0);
-    ink *= min(1.0, wanted * wanted / 4.0);
+    gl_PointSize = spot_size(wanted);
+    ink *= spot_share(wanted);
     if (radius <= 0.0)
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 }

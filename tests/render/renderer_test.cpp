@@ -85,6 +85,30 @@ TEST(Renderer, TheLightOfStarsAddsUp) {
     EXPECT_GT(brightness(4), brightness(1) + 10);
 }
 
+TEST(Renderer, SplattedLightLooksLikeRasterisedLight) {
+    std::vector<FrameParticle> frame;
+    for (int i = 0; i < 3000; ++i) {
+        const auto spread = [i](float turn) { return std::fmod(turn * static_cast<float>(i), 1.0F) - 0.5F; };
+        frame.push_back(
+            {0.8F * spread(0.8192F), 0.8F * spread(0.671F), 0.8F * spread(0.5497F), 0.006F, 0.5F + spread(0.414F), 0});
+    }
+    View view = plain_view;
+    view.background = Background::Dark;
+    view.style = ParticleStyle::Glow;
+    const QImage rasterised = draw(frame, view);
+    const std::size_t usual = std::exchange(Glow::fewest_splats, 0);
+    const QImage splatted = draw(frame, view);
+    Glow::fewest_splats = usual;
+    int different = 0, bright = 0;
+    for (int at = 0; at < side * side; ++at) {
+        const int grey = qGray(splatted.pixel(at % side, at / side));
+        different += std::abs(qGray(rasterised.pixel(at % side, at / side)) - grey) > 8;
+        bright += grey > 100;
+    }
+    EXPECT_GT(bright, side * side / 20);
+    EXPECT_LT(different, side * side / 200);
+}
+
 TEST(Renderer, SplatsLookLikeRasterisedSpheres) {
     std::vector<FrameParticle> frame{{0.3F, 0.3F, 0.4F, 0.25F, 0.9F, 0}};
     for (int i = 0; i < 3000; ++i) {
