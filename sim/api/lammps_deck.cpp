@@ -4,6 +4,7 @@
 #include "sim/formats/writer_parts.h"
 #include "sim/models/lammps_form.h"
 #include "sim/models/models.h"
+#include "sim/models/pair_model.h"
 #include "sim/scene/box_motion.h"
 #include "sim/scene/units.h"
 
@@ -85,8 +86,10 @@ private:
                                                        : " ");
             // This also serves the types that no particle has.
             line("pair_coeff * * {}{}", name, style.coefficients(0, 0));
-            for (std::size_t a = 0; a < form_.types.size(); ++a)
-                for (std::size_t b = a; b < form_.types.size(); ++b)
+            // More species than a pair table tells apart can have no coefficients of their own.
+            const std::size_t distinct = form_.types.size() > PairTable::most_species ? 0 : form_.types.size();
+            for (std::size_t a = 0; a < distinct; ++a)
+                for (std::size_t b = a; b < distinct; ++b)
                     if (style.coefficients(a, b) != style.coefficients(0, 0))
                         line("pair_coeff {} {} {}{}", std::min(form_.types[a], form_.types[b]),
                              std::max(form_.types[a], form_.types[b]), name, style.coefficients(a, b));

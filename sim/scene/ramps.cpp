@@ -8,6 +8,8 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
+#include <string_view>
 #include <vector>
 
 namespace nanscope {
@@ -52,6 +54,7 @@ Ramps::Ramps(const Scene& scene) {
     Texts names = scene.tables_in("ramp");
     std::ranges::stable_sort(names, {}, [&](const std::string& name) { return scene.number(own(name, "start")); });
     std::map<std::string, double> reached;
+    Scene trial = scene;
     for (const std::string& name : names) {
         const Location where = scene.origin(own(name, "key"));
         const auto error = [&](const std::string& complaint) {
@@ -68,7 +71,6 @@ Ramps::Ramps(const Scene& scene) {
                   .every = scene.integer(own(name, "every")),
                   .logarithmic = scene.flag(own(name, "logarithmic")),
                   .where = where};
-        Scene trial = scene;
         trial.set(ramp.key, ramp.to, where);
         const Parameter& parameter = scene.parameter(ramp.key);
         if (parameter.effect != Effect::Live || parameter.kind == Kind::Integer)
@@ -96,14 +98,19 @@ double Ramps::Ramp::progress(const StepClock& clock, std::int64_t step) const {
 
 std::vector<Setting> Ramps::settings_at(const StepClock& clock, std::int64_t step) const {
     std::vector<Setting> settings;
-    for (const Ramp& ramp : ramps_) {
+    std::set<std::string_view> moved;
+    // Of a key's ramps, the last to have started counts.
+    for (auto next = ramps_.rbegin(); next != ramps_.rend(); ++next) {
+        const Ramp& ramp = *next;
         const double share = ramp.progress(clock, step);
         if (share < 0)
             continue;
-        std::erase_if(settings, [&](const Setting& earlier) { return earlier.key == ramp.key; });
-        settings.push_back({ramp.key, ramp.logarithmic && share < 1 ? ramp.from * std::pow(ramp.to / ramp.from, share)
-                                                                    : std::lerp(ramp.from, ramp.to, share)});
+        if (moved.insert(ramp.key).second)
+            settings.push_back({ramp.key, ramp.logarithmic && share < 1
+                                              ? ramp.from * std::pow(ramp.to / ramp.from, share)
+                                              : std::lerp(ramp.from, ramp.to, share)});
     }
+    std::ranges::reverse(settings);
     return settings;
 }
 
