@@ -28,7 +28,9 @@ Program::Program(Context& context, const std::string& source, const std::string&
         const spdlog::stopwatch watch;
         if (author == Author::User)
             context.try_building(source, options);
-        std::shared_ptr<DeviceDriver::Program> built = opened->driver->build(source, options);
+        std::shared_ptr<DeviceDriver::Program> built = opened->driver->build(
+            // PoCL prints a count of its warnings, which mean nothing to a user if the text is ours.
+            source, author == Author::User ? options : options + " -w");
         spdlog::debug("built a program in {:.3f} s", watch.elapsed().count());
         return built;
     });
