@@ -159,8 +159,7 @@ void add_obstacle_contacts(Sum* sum, real4 p, real4 v, real3 spin, __constant Gr
 #define ADD_OBSTACLE                                                                                                   \
     add_obstacle_contacts(&sum, p, midway_velocity[i], w.xyz, MODEL(Granular, NS_GRANULAR),                            \
                           MODEL(Obstacle, NS_OBSTACLE), mesh_distances, world, moment,                                 \
-                          contacts + (size_t)index[i] * (FIXED_CONTACTS + PACK_LENGTH * capacity) + SPHERE_CONTACT,    \
-                          (__global Contact*)no_contact);
+                          CONTACTS_OF(i) + SPHERE_CONTACT * CONTACT_STRIDE, (__global Contact*)no_contact);
 #define CONSTRAIN_OBSTACLE
 #else
 // Any other particle bounces off the surface that it has crossed.

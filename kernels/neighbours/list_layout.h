@@ -8,6 +8,7 @@ typedef struct {
     real reach;  // the cutoff and the skin
     real leeway; // how far a particle may move before the list is stale
     real skin;
+    real usual_radius; // any larger grain is a giant; see giant_layout.h
 } Search;
 
 // A pack of neighbours as it is stored, and how many it holds. neighbours.h explains the two forms.

@@ -47,7 +47,7 @@ INLINE Pack unpacked(FetchedPack s, uint own_slot) {
 #define LIST_PARAMETERS(qualifier)                                                                                     \
     uint capacity, uint split, __constant Search *search, __global qualifier StoredPack *restrict first_list,          \
         __global qualifier StoredPack *restrict second_list, __global qualifier uint *pack_count,                      \
-        __global const real *anchors
+        __global const real *anchors, __global qualifier uint *giants
 
 #if NS_CPU
 // A core walks through one particle's packs.
@@ -95,7 +95,12 @@ INLINE Faces faces_of(real3 p, __constant World* world, __constant Search* searc
     const real3 lo = world->lo.xyz, hi = world->hi.xyz, period = world->period.xyz;
     const real3 shift = p - lo > hi - p ? period : -period;
     const real3 near = is_near_face(p, world, search) ? period : (real3)(0);
+#if NS_GIANTS
+    // A giant reaches across a face from anywhere.
+    const Faces faces = {period / 2, shift, !IS_ZERO(period)};
+#else
     const Faces faces = {period / 2, shift, !IS_ZERO(near)};
+#endif
     return faces;
 }
 

@@ -11,6 +11,8 @@ inline constexpr double team_of_four = 150, team_of_two = 1000;
 inline constexpr double chained_steps = 700;
 /// Above this the periods of the box are built into the fused kernel, which repays a build for each box.
 inline constexpr double literal_periods = 1000;
+/// Above this the fused stepper reads neighbours from tiles in local memory, as there are enough to fill the GPU.
+inline constexpr double tiles = 1000;
 
 /// Above this a launch a step checks the fast movers, which lets a neighbour list last longer.
 inline constexpr double checked_fast_movers = 1000;
@@ -26,6 +28,7 @@ inline constexpr double four_bodies_in_flight = 4000;
 
 static_assert(chained_steps <= checked_fast_movers,
               "fast movers are checked by a launch between two steps: a chain has none, and would miss pairs");
+static_assert(team_of_two <= tiles && chained_steps <= tiles, "a tile has neither teams nor chains");
 static_assert(team_of_four < team_of_two && medium_skin < thin_skin && two_bodies_a_pass < four_bodies_a_pass,
               "each choice needs a range of its own");
 

@@ -22,6 +22,7 @@ using uint8 = std::array<uint, 8>;
 #include "kernels/common/latch_layout.h"
 #include "kernels/common/world_layout.h"
 #include "kernels/neighbours/list_layout.h"
+#include "kernels/neighbours/tile_layout.h"
 #include "kernels/step/step_layout.h"
 
 /// The members of a struct that holds only reals, in their order.

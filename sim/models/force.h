@@ -32,6 +32,7 @@ struct ForceField {
 struct ForceScratch {
     std::string name; ///< as kernels know it
     std::size_t bytes = 0;
+    bool is_summed = false; ///< the force's ADD_ statement reads it too, as real4s
 };
 
 /// A kernel that runs over all particles between the two halves of a step, before the forces are summed. It begins

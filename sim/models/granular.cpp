@@ -1,7 +1,9 @@
 #include "sim/models/force.h"
 #include "sim/models/lammps_form.h"
+#include "sim/models/models.h"
 #include "sim/models/reference/reference_state.h"
 #include "sim/models/shared_keys.h"
+#include "sim/models/stored_types.h"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
@@ -252,6 +254,27 @@ Section granular_section() {
             }};
 }
 
+/// See kernels/forces/giant_contacts.h.
+ForceKernels grain_kernels() {
+    const auto giants = [](const Setup& setup) { return listed_giants(setup.scene, Matter::of(setup)); };
+    return {
+        .header = "granular.h",
+        .scratch =
+            [giants](const Setup& setup, std::size_t real_size) {
+                const std::size_t share_of_each = giants(setup) * 8 * real_size;
+                return std::vector<ForceScratch>{{"giant_shares", layout::GIANT_SHARES * share_of_each},
+                                                 {"giant_subtotals", layout::GIANT_SUBTOTALS * share_of_each, true}};
+            },
+        .passes =
+            [giants](const Setup& setup) {
+                const std::size_t count = giants(setup);
+                if (count == 0)
+                    return std::vector<ForcePass>();
+                return std::vector<ForcePass>{{.kernel = "press_on_giants", .items = layout::GIANT_SHARES * count},
+                                              {.kernel = "add_giant_shares", .items = layout::GIANT_SUBTOTALS * count}};
+            }};
+}
+
 } // namespace
 
 Force granular_force() {
@@ -279,7 +302,7 @@ Force granular_force() {
                 },
             .add_forces = [](ReferenceState& state) { Contacts(state).add_all(); },
             .memory = [](const Scene&) { return 65.0; },
-            .kernels = {.header = "granular.h"},
+            .kernels = grain_kernels(),
             .reads_velocities = true,
             .keeps_contacts = true,
             .colors = {"spin"},

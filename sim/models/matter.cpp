@@ -1,5 +1,7 @@
 #include "sim/models/matter.h"
 
+#include "sim/models/stored_types.h"
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -42,6 +44,27 @@ void measure_bonds(const Setup& setup, Matter& matter) {
                                                                particles.masses[i]);
 }
 
+void find_giants(const Numbers& radii, Matter& matter) {
+    // In a smaller system the widest cells cost next to nothing.
+    constexpr std::size_t fewest_particles = 1000;
+    matter.usual_radius = matter.greatest_radius;
+    if (radii.size() < fewest_particles || !(matter.greatest_radius > 2 * matter.least_radius) ||
+        !std::ranges::all_of(radii, [](double radius) { return std::isfinite(radius); }))
+        return;
+    Numbers largest(layout::MOST_GIANTS + 1);
+    std::ranges::partial_sort_copy(radii, largest, std::greater());
+    if (matter.greatest_radius <= 2 * largest.back())
+        return;
+    matter.usual_radius = *std::ranges::lower_bound(largest, 1.25 * largest.back(), std::greater());
+    // The device tells a giant by its radius, so single precision must tell the two apart as well.
+    for (const double radius : largest)
+        if (static_cast<float>(radius) == static_cast<float>(matter.usual_radius))
+            matter.usual_radius = std::max(matter.usual_radius, radius);
+    for (std::uint32_t i = 0; i < radii.size(); ++i)
+        if (radii[i] > matter.usual_radius)
+            matter.giants.push_back(i);
+}
+
 } // namespace
 
 Matter Matter::of(const Setup& setup) {
@@ -51,6 +74,7 @@ Matter Matter::of(const Setup& setup) {
                   .pinned = setup.topology.pinned.size(),
                   .meshes = setup.meshes};
     std::tie(matter.least_radius, matter.greatest_radius) = finite_range(particles.radii, 1);
+    find_giants(particles.radii, matter);
     std::tie(matter.least_mass, matter.greatest_mass) = finite_range(particles.masses, 1);
     Numbers masses = particles.masses;
     std::erase_if(masses, [](double mass) { return !std::isfinite(mass); });

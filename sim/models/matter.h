@@ -9,6 +9,10 @@ struct Matter {
     Box box;
     Texts species{"X"};
     double least_radius = 0, greatest_radius = 0;
+    /// The indices of the few particles that are far larger than all others, if there are such, and the greatest radius
+    /// of those others. See kernels/neighbours/giant_layout.h.
+    std::vector<std::uint32_t> giants;
+    double usual_radius = 0;
     double least_mass = 1, greatest_mass = 1, total_mass = 0;
     Numbers typical_masses;     ///< evenly spaced in rank
     double greatest_charge = 1; ///< in size

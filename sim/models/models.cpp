@@ -93,6 +93,14 @@ std::size_t neighbour_list_users(const Scene& scene) {
         std::ranges::count_if(models_of(scene), [](const Force* model) { return model->reach != nullptr; }));
 }
 
+bool lists_by_contact(const Scene& scene) {
+    return any_force(scene, &Force::keeps_contacts) && neighbour_list_users(scene) == 1;
+}
+
+std::size_t listed_giants(const Scene& scene, const Matter& matter) {
+    return lists_by_contact(scene) ? matter.giants.size() : 0;
+}
+
 bool has_physics(const Scene& scene, const Texts& except) {
     return std::ranges::any_of(scene.schema().sections(), [&](const Section& section) {
         return section.optional && section.key != "ramp" && scene.has_table(section.key) &&

@@ -21,6 +21,10 @@ bool any_force(const Scene& scene, bool Force::*property);
 double long_range_partners(const Scene& scene, std::size_t count);
 /// How many of them need a neighbour list.
 std::size_t neighbour_list_users(const Scene& scene);
+/// Whether grains are the only ones, so that each pair is listed by its own two radii.
+bool lists_by_contact(const Scene& scene);
+/// How many giants the neighbour list treats apart.
+std::size_t listed_giants(const Scene& scene, const Matter& matter);
 /// Whether any model's table, or a kernel's, is there, apart from these.
 bool has_physics(const Scene& scene, const Texts& except = {});
 /// The tables that make particles push or pull each other.

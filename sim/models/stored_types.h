@@ -5,6 +5,7 @@
 
 namespace nanscope::layout {
 #include "kernels/neighbours/contact_layout.h"
+#include "kernels/neighbours/giant_layout.h"
 } // namespace nanscope::layout
 
 namespace nanscope {

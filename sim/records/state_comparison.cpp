@@ -73,6 +73,12 @@ std::map<std::uint64_t, Vec3> shears_by_contact(const Array& contacts, std::size
         for (std::size_t axis = 0; axis < 3; ++axis)
             shear[static_cast<int>(axis)] = std::get<double>(contacts.at(at, lanes[axis]));
     }
+    // A device keeps a contact with a giant in the other grain's row alone.
+    for (const auto& [key, shear] : shears)
+        if (const std::uint64_t place = key % (std::uint64_t{1} << contact_key_shift); place > places_for_walls)
+            shears.try_emplace((place - places_for_walls - 1) << contact_key_shift |
+                                   (places_for_walls + 1 + (key >> contact_key_shift)),
+                               -shear);
     return shears;
 }
 

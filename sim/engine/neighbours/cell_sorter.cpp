@@ -56,11 +56,12 @@ void CellSorter::choose_cells(double cutoff, double skin) {
         double& most = kept[kept.x >= kept.y && kept.x >= kept.z ? 0 : kept.y >= kept.z ? 1 : 2];
         most = std::ceil(most / 2);
     }
+    is_folded = kept != across;
 
     const double slices = std::clamp(std::floor(state_.count() / (kept.x * kept.y * kept.z)), 1.0, 4.0);
     cells.s[3] = static_cast<cl_int>(slices);
 
-    layout::Search values{.cutoff = cutoff, .reach = reach, .skin = skin};
+    layout::Search values{.cutoff = cutoff, .reach = reach, .skin = skin, .usual_radius = cutoff / 2};
     for (std::size_t i = 0; i < 3; ++i) {
         const auto axis = static_cast<int>(i);
         // A periodic box must hold the wrapped cells a whole number of times.

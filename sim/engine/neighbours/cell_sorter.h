@@ -16,6 +16,7 @@ public:
 
     cl_int4 cells{};            ///< along each axis, and how many along x make up the reach
     bool is_box_narrow = false; ///< a periodic axis is shorter than three reaches
+    bool is_folded = false;     ///< the box has more cells than the grid, so distant ones share an entry
     Buffer search;
     Buffer cell_start;
     Buffer anchors;

@@ -18,9 +18,12 @@ public:
     const Buffer& contacts() const { return contacts_; }
 
 private:
+    cl_uint row_length() const;
+
     const State& state_;
+    Program program_;
     Kernel carry_;
-    Buffer contacts_, spare_;
+    Buffer contacts_, spare_, old_slot_of_;
     bool is_borrowed_ = false;
 };
 

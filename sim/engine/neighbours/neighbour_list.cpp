@@ -3,6 +3,7 @@
 #include "sim/base/errors.h"
 #include "sim/engine/crowding.h"
 #include "sim/engine/kernel_layouts.h"
+#include "sim/models/stored_types.h"
 
 #include <algorithm>
 #include <cmath>
@@ -40,10 +41,16 @@ std::size_t most_stretches(const State& state) {
     return std::min<std::size_t>(fitting, state.crowding() < crowding::fewer_stretches ? 46 : 20);
 }
 
+/// For write_tile_packs, which takes them by eights.
+constexpr std::size_t stretches_for_tiles = 24;
+
+double expected_neighbours(const Box& box, double count, double reach) {
+    return count / box.volume() * (box.flat ? 1 : 4.0 / 3) * std::numbers::pi * std::pow(reach, box.dimensions());
+}
+
 double expected_packs(const Device& device, const Box& box, double count, double reach) {
-    const double sphere = (box.flat ? 1 : 4.0 / 3) * std::numbers::pi * std::pow(reach, box.dimensions());
-    return std::ceil(std::min(count, 1.15 * count / box.volume() * sphere) / static_cast<double>(pack_length(device))) +
-           1;
+    const double most = std::min(count, 1.15 * expected_neighbours(box, count, reach));
+    return std::ceil(most / static_cast<double>(pack_length(device))) + 1;
 }
 
 } // namespace
@@ -53,16 +60,13 @@ double NeighbourList::expected_bytes(const Device& device, const Box& box, doubl
            static_cast<double>(pack_bytes(device));
 }
 
-NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, bool by_contact, bool flows)
+NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, const Wishes& wishes)
     : state_(state), watch_(watch), cutoff_(cutoff),
-      skin_(skin_for(state.queue().device(), state.count(), cutoff, checks_fast_movers(state) && !flows)),
-      sorter_(state, cutoff, skin_, by_contact), pack_count_(state.per_particle("neighbour counts", sizeof(cl_uint))),
-      most_packs_(state.queue().context(), "list overflow", sizeof(cl_uint)),
-      list_neighbours_(
-          Program(state.queue().context(), state.source("neighbours.cl", {{"NS_BY_CONTACT", by_contact},
-                                                                          {"NS_NARROW_BOX", sorter_.is_box_narrow},
-                                                                          {"MOST_STRETCHES", most_stretches(state)}}))
-              .kernel("list_neighbours")) {
+      skin_(skin_for(state.queue().device(), state.count(), cutoff, checks_fast_movers(state) && !wishes.flows)),
+      sorter_(state, cutoff, skin_, wishes.by_contact),
+      pack_count_(state.per_particle("neighbour counts", sizeof(cl_uint))),
+      most_packs_(state.queue().context(), "list overflow", sizeof(cl_uint)), giants_(state.none),
+      giant_count_(wishes.giants.size()), by_contact_(wishes.by_contact) {
     // A GPU's pack has 27 bits for an eighth of a slot.
     if (state.count() > 1U << 30)
         throw InputError("particles that act on their neighbours can number at most 1,073,741,824");
@@ -70,14 +74,25 @@ NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, bool by_
     if (checks_fast_movers(state))
         check_fast_movers_ =
             Program(state.queue().context(), state.source("fast_movers.cl")).kernel("check_fast_movers");
-    reserve(by_contact ? 1 : expected_packs(state.queue().device(), state.box(), state.count(), cutoff + skin_));
+    if (giant_count_ > 0) {
+        using layout::MOST_GIANTS;
+        giants_ = Buffer(state.queue().context(), "giants", GIANT_BITS(giant_count_, state.count()) * sizeof(cl_uint));
+        state.queue().fill(giants_, 0);
+        state.queue().write_bytes(giants_, 0, std::as_bytes(wishes.giants));
+        find_giants_ = build_listing().kernel("find_giants");
+    }
+    if (wishes.takes_tiles &&
+        Tiles::suit(state, sorter_, expected_neighbours(state.box(), state.count(), cutoff + skin_)))
+        tiles_ = std::make_unique<Tiles>(state, sorter_);
+    reserve(by_contact_ ? 1 : expected_packs(state.queue().device(), state.box(), state.count(), cutoff + skin_));
 }
 
 unsigned NeighbourList::bind(const NeighbourList* list, const State& state, Kernel& kernel, unsigned first) {
     if (list)
         return kernel.set_from(first, list->capacity_, list->split_, list->sorter_.search, list->first_list_,
-                               list->second_list_, list->pack_count_, list->sorter_.anchors);
-    return kernel.set_from(first, cl_uint{0}, cl_uint{0}, state.none, state.none, state.none, state.none, state.none);
+                               list->second_list_, list->pack_count_, list->sorter_.anchors, list->giants_);
+    return kernel.set_from(first, cl_uint{0}, cl_uint{0}, state.none, state.none, state.none, state.none, state.none,
+                           state.none);
 }
 
 std::size_t NeighbourList::places() const {
@@ -99,15 +114,32 @@ void NeighbourList::reserve(double packs) {
     capacity_ = static_cast<cl_uint>(packs);
 }
 
+Program NeighbourList::build_listing() const {
+    const Macros macros{{"NS_BY_CONTACT", by_contact_},
+                        {"NS_GIANTS", giant_count_},
+                        {"NS_NARROW_BOX", sorter_.is_box_narrow},
+                        {"MOST_STRETCHES", is_tiled_ ? stretches_for_tiles : most_stretches(state_)}};
+    return {state_.queue().context(),
+            state_.source("neighbours.cl", is_tiled_ ? macros.with(tiles_->macros()) : macros)};
+}
+
 void NeighbourList::queue_listing() {
-    bind(this, state_, list_neighbours_,
-         list_neighbours_.set_from(0, state_.count(), sorter_.cells, state_.world, sorter_.cell_start, most_packs_,
-                                   watch_.latch));
-    state_.launch(list_neighbours_);
+    if (find_giants_)
+        state_.launch(find_giants_->with(state_.count(), sorter_.search, state_.index, sorter_.anchors, giants_));
+    std::optional<Kernel>& kernel = is_tiled_ ? list_places_ : list_slots_;
+    if (!kernel)
+        kernel = build_listing().kernel("list_neighbours");
+    const unsigned next = bind(this, state_, *kernel,
+                               kernel->set_from(0, state_.count(), sorter_.cells, state_.world, sorter_.cell_start,
+                                                most_packs_, watch_.latch));
+    if (is_tiled_)
+        kernel->set_from(next, tiles_->tile_of, tiles_->descriptions);
+    state_.launch(*kernel);
 }
 
 void NeighbourList::queue_rebuild() {
     sorter_.sort();
+    is_tiled_ = tiles_ && tiles_->cut();
     queue_listing();
 }
 

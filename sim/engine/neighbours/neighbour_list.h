@@ -1,17 +1,25 @@
 #pragma once
 
-#include "sim/engine/neighbours/cell_sorter.h"
+#include "sim/engine/neighbours/tiles.h"
 #include "sim/engine/watch.h"
 
+#include <memory>
 #include <optional>
+#include <span>
 
 namespace nanscope {
 
 /// A full neighbour list, built on the device by kernels/neighbours/neighbours.cl.
 class NeighbourList {
 public:
-    /// With `by_contact`, a pair reaches only as far as its two radii. For `flows`, see Force::flows.
-    NeighbourList(State& state, Watch& watch, double cutoff, bool by_contact, bool flows);
+    struct Wishes {
+        bool by_contact = false;               ///< a pair reaches only as far as its two radii
+        std::span<const std::uint32_t> giants; ///< by index; the cutoff is then that of the others
+        bool flows = false;                    ///< see Force::flows
+        bool takes_tiles = false;              ///< whoever reads the list can also read a tiled one
+    };
+
+    NeighbourList(State& state, Watch& watch, double cutoff, const Wishes& wishes);
 
     /// The size of the list itself, for particles spread evenly through the box.
     static double expected_bytes(const Device& device, const Box& box, double count, double cutoff);
@@ -24,13 +32,15 @@ public:
     bool is_whole() const { return capacity_ > 0; }
     /// How many neighbours a particle has room for.
     std::size_t places() const;
+    /// Null unless the list, as last built, holds places in these tiles rather than slots.
+    const Tiles* tiles() const { return is_tiled_ ? tiles_.get() : nullptr; }
     DeviceArray anchors() { return sorter_.anchors_by_index(); }
 
     /// Sorts the particles by cell and lists every pair within reach, growing the list as needed.
     /// The forces are lost: the caller finds them anew.
     void rebuild();
-    /// The same without waiting. If the list is too short, the next batch halts midway through its first step, and
-    /// grow() must follow.
+    /// The same without waiting for the list. If the list is too short, the next batch halts midway through its first
+    /// step, and grow() must follow.
     void queue_rebuild();
     void grow();
     /// Must follow the first half of each step.
@@ -40,6 +50,7 @@ public:
     static bool checks_fast_movers(const State& state);
 
 private:
+    Program build_listing() const;
     void queue_listing();
     void reserve(double packs);
 
@@ -49,9 +60,12 @@ private:
     CellSorter sorter_;
     cl_uint capacity_ = 0; ///< in packs
     cl_uint split_ = 0;
-    Buffer first_list_, second_list_, pack_count_, most_packs_;
-    Kernel list_neighbours_;
-    std::optional<Kernel> check_fast_movers_;
+    Buffer first_list_, second_list_, pack_count_, most_packs_, giants_;
+    std::size_t giant_count_;
+    bool by_contact_, is_tiled_ = false;
+    std::unique_ptr<Tiles> tiles_;
+    std::optional<Kernel> list_slots_, list_places_; ///< each is built when it is first needed
+    std::optional<Kernel> check_fast_movers_, find_giants_;
 };
 
 } // namespace nanscope

@@ -47,8 +47,13 @@ ForceProgram::ForceProgram(const State& state, const Setup& setup) {
                     add_array(table.name, std::holds_alternative<Numbers>(table.values) ? "real" : "uint",
                               uploaded_table(state, table));
         if (kernels.scratch)
-            for (const auto& [name, bytes] : kernels.scratch(setup, real_size(state.precision())))
-                scratch.emplace_back(name, Buffer(state.queue().context(), name, bytes));
+            for (const auto& [name, bytes, is_summed] : kernels.scratch(setup, real_size(state.precision()))) {
+                const Buffer buffer(state.queue().context(), name, bytes);
+                if (is_summed)
+                    add_array(name, "real4", buffer);
+                else
+                    scratch.emplace_back(name, buffer);
+            }
         if (kernels.passes)
             std::ranges::copy(kernels.passes(setup), std::back_inserter(passes));
         if (kernels.macros)

@@ -2,6 +2,7 @@
 
 #include "sim/engine/crowding.h"
 #include "sim/engine/kernel_layouts.h"
+#include "sim/models/pair_model.h"
 
 #include <fmt/format.h>
 
@@ -22,9 +23,9 @@ bool chains_steps(const State& state) {
     return device.is_coherent && !device.is_cpu() && state.crowding() < crowding::chained_steps;
 }
 
-Macros fused_macros(const State& state, const Setup& setup) {
-    Macros macros{{"NS_WATCH_HERE", !setup.is_unwatched}, {"NS_CHAINED", chains_steps(state)}};
-    // Each box then needs a build of its own, which only a large system repays.
+/// Each box then needs a build of its own, which only a large system repays.
+Macros literal_periods(const State& state) {
+    Macros macros;
     if (!state.queue().device().is_cpu() && state.crowding() > crowding::literal_periods &&
         state.precision() == Precision::Single)
         macros.define("NS_PERIOD", fmt::format("{:a}f, {:a}f, {:a}f", static_cast<float>(state.box().period().x),
@@ -36,26 +37,44 @@ Macros fused_macros(const State& state, const Setup& setup) {
 } // namespace
 
 FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const Matter& matter)
-    : ModelStepper(state, watch, setup, matter), macros_(fused_macros(state, setup)),
-      moments_(state.queue().context(), "moments", Watch::longest_batch * StepMoment::most_bytes),
-      groups_(state.groups_of(1.0 / inputs_.team())) {
+    : ModelStepper(state, watch, setup, matter), macros_{{"NS_WATCH_HERE", !setup.is_unwatched},
+                                                         {"NS_CHAINED", chains_steps(state)}},
+      moments_(state.queue().context(), "moments", Watch::longest_batch * StepMoment::most_bytes) {
     FusedStepper::build_kernels(setup.scene);
     if (setup.is_unwatched)
         state.queue().fill(watch.ring, 0);
 }
 
 void FusedStepper::build_kernels(const Scene& scene) {
-    take_steps_ = build(source("fused_step.cl", macros_), scene).kernel("take_steps");
+    scene_ = scene;
+    from_slots_.reset();
+    from_tiles_.reset();
+}
+
+/// A tile has room for a species beside each position, but not for a charge.
+bool FusedStepper::takes_tiles(const Scene& scene) const {
+    return std::ranges::none_of(pair_models_of(scene), &PairModel::uses_charges);
 }
 
 /// The first nine arguments change with each launch. These others change only when the list is rebuilt or grown, or a
 /// parameter is set.
 void FusedStepper::bind_arguments() {
     const State& s = state_;
-    NeighbourList::bind(neighbours_.get(), s, take_steps_,
-                        take_steps_.set_from(9, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch,
-                                             watch_.fault_counts, watch_.ring, s.force, s.origin, s.index, s.traits,
-                                             inputs_.pair_table, descent()));
+    const Tiles* tiles = neighbours_->tiles();
+    groups_ = tiles ? tiles->count() : s.groups_of(1.0 / inputs_.team());
+    group_size_ = tiles ? tiles->items() : s.group_size();
+    std::optional<Kernel>& kernel = tiles ? from_tiles_ : from_slots_;
+    if (!kernel) {
+        const Macros own = tiles ? tiles->macros() : literal_periods(s);
+        kernel = build(source("fused_step.cl", macros_.with(own)), scene_.value()).kernel("take_steps");
+    }
+    take_steps_ = &*kernel;
+    const unsigned next = NeighbourList::bind(
+        neighbours_.get(), s, *kernel,
+        kernel->set_from(9, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch, watch_.fault_counts,
+                         watch_.ring, s.force, s.origin, s.index, s.traits, inputs_.pair_table, descent()));
+    if (tiles)
+        kernel->set(next, tiles->descriptions);
 }
 
 /// The positions just written become the present ones, the present ones become `previous`, and the oldest are free for
@@ -76,9 +95,9 @@ void FusedStepper::turn_arrays_back() {
 
 void FusedStepper::launch(cl_uint first, cl_uint steps, cl_uint last_parts) {
     const State& s = state_;
-    take_steps_.set_from(0, first, steps, last_parts, first_moment_ + first, s.position, s.spare_position, s.previous,
-                         s.velocity, s.spare_velocity);
-    s.launch(take_steps_, groups_);
+    take_steps_->set_from(0, first, steps, last_parts, first_moment_ + first, s.position, s.spare_position, s.previous,
+                          s.velocity, s.spare_velocity);
+    s.queue().launch(*take_steps_, groups_ * group_size_, group_size_);
     // Every pass but the last moves, and the last does if it is told to.
     for (cl_uint moves = last_parts & move_part ? 0 : 1; moves < steps; ++moves)
         turn_arrays();
@@ -104,7 +123,6 @@ bool FusedStepper::is_chain(std::span<const StepMoment> moments) const {
 }
 
 bool FusedStepper::queue_steps(std::span<const StepMoment> moments, cl_uint steps, bool moved) {
-    bind_arguments();
     moves_ = moved ? 1 : 0;
     const cl_uint stride = is_chain(moments) ? steps : 1;
     for (cl_uint step = 0; step < steps; step += stride) {
@@ -131,6 +149,7 @@ BatchReport FusedStepper::take_steps(const StepClock&, std::span<const StepMomen
     bool moved = false, is_list_new = false;
     // Each round queues one batch and waits for it. `moments` holds the steps that are not yet settled.
     while (!moments.empty()) {
+        bind_arguments();
         // Launches beyond a stale list are wasted, so a batch is kept short. A chain is one launch, and loses nothing.
         const cl_uint steps = is_chain(moments)
                                   ? std::min(static_cast<cl_uint>(moments.size()), watch_.capacity(groups_))

@@ -37,10 +37,12 @@ public:
 
 private:
     void build_kernels(const Scene& scene) override;
+    bool takes_tiles(const Scene& scene) const override;
     BatchReport measure(const StepMoment& moment) override;
     BatchReport take_steps(const StepClock& clock, std::span<const StepMoment> moments) override;
     /// Queues the first `steps` of these. True if the one after them is then half done, as `moved` says of the first.
     bool queue_steps(std::span<const StepMoment> moments, cl_uint steps, bool moved);
+    /// Chooses the kernel and the work-groups that suit the present list, and gives the kernel its lasting arguments.
     void bind_arguments();
     /// Whether these steps can share a launch.
     bool is_chain(std::span<const StepMoment> moments) const;
@@ -52,10 +54,13 @@ private:
     void turn_arrays_back();
 
     Macros macros_;
-    Kernel take_steps_;
+    std::optional<Scene> scene_;                    ///< as it was when the kernels' text last changed
+    std::optional<Kernel> from_slots_, from_tiles_; ///< each is built when it is first needed
+    Kernel* take_steps_ = nullptr;                  ///< one of those
     Buffer moments_;
     cl_uint first_moment_ = 0; ///< the place in `moments_` of this batch's first step
-    cl_uint groups_;
+    cl_uint groups_ = 0;
+    std::size_t group_size_ = 0;
     cl_uint moves_ = 0; ///< the turns of the arrays that this batch has queued, and one if it began moved
 };
 

@@ -42,6 +42,7 @@ void ModelInputs::describe(const Scene& scene) {
     macros_ = pair_macros(scene, matter)
                   .with({{"NS_LIST", neighbour_reach(scene, matter) > 0},
                          {"NS_CHECKS_FAST_MOVERS", NeighbourList::checks_fast_movers(state)},
+                         {"NS_GIANTS", listed_giants(scene, matter)},
                          {"NS_PINS", matter.pinned > 0},
                          {"NS_MIDWAY", state.midway_velocity.bytes() > 0},
                          {"NS_USER_FORCE", has_user_force_},

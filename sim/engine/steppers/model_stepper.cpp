@@ -70,12 +70,17 @@ bool ModelStepper::take_up(const Scene& scene) {
         build_kernels(scene);
     motion_ = BoxMotion(scene, state_.box());
     end_of_minimising_ = end_of_minimising(scene);
-    const double reach = neighbour_reach(scene, matter_);
+    const bool has_giants = listed_giants(scene, matter_) > 0;
+    const double reach = has_giants ? 2 * matter_.usual_radius : neighbour_reach(scene, matter_);
     if (reach == 0 || (neighbours_ && neighbours_->is_whole() && neighbours_->cutoff() == reach))
         return false;
     neighbours_.reset();
-    neighbours_ = std::make_unique<NeighbourList>(state_, watch_, reach, contacts_ && neighbour_list_users(scene) == 1,
-                                                  any_force(scene, &Force::flows));
+    neighbours_ = std::make_unique<NeighbourList>(
+        state_, watch_, reach,
+        NeighbourList::Wishes{.by_contact = lists_by_contact(scene),
+                              .giants = std::span(matter_.giants).first(listed_giants(scene, matter_)),
+                              .flows = any_force(scene, &Force::flows),
+                              .takes_tiles = takes_tiles(scene)});
     return true;
 }
 

@@ -34,6 +34,8 @@ protected:
 
     /// A live change has made the kernels' text another. A constructor must call its own.
     virtual void build_kernels(const Scene& scene) = 0;
+    /// Whether its kernels can read a tiled neighbour list.
+    virtual bool takes_tiles(const Scene&) const { return false; }
     /// Finds the forces of the state as it is, and watches it.
     virtual BatchReport measure(const StepMoment& moment) = 0;
     /// Takes some of these steps, or stops at a fault.

@@ -84,6 +84,10 @@ void ReferenceRun::load(const StoredState& stored) {
             if (const auto place = static_cast<std::int64_t>(at % length); contacts[at].partner > 0)
                 state_.shears[{at / length, at % length < fixed_contacts ? -1 - place : contacts[at].partner - 1}] =
                     Wide(contacts[at].shear);
+        // On a device, a contact with a giant is remembered by its other grain alone.
+        for (const auto& [pair, shear] : state_.shears)
+            if (const auto& [i, partner] = pair; partner >= 0)
+                state_.shears.try_emplace({static_cast<std::size_t>(partner), static_cast<std::int64_t>(i)}, -shear);
     }
     if (const Array* array = stored.find("descent"))
         descent_ = values_in<Descent>(*array, descent_type(Precision::Double)).at(0);

@@ -1,4 +1,5 @@
 #include "sim/api/start_run.h"
+#include "sim/engine/state.h"
 #include "sim/models/models.h"
 #include "tests/support/physics.h"
 #include "tests/support/runs.h"
@@ -153,6 +154,48 @@ TEST(NeighbourList, CatchesTwoFastParticlesOnTheStepThatTheyMeet) {
     const std::vector<Sample> samples = engine->advance(19);
     EXPECT_EQ(samples.at(17).potential_energy, 0);
     EXPECT_NEAR(samples.at(18).potential_energy, 4 * (std::pow(2.1, -12) - std::pow(2.1, -6)), 1e-5);
+}
+
+/// Takes these steps, and says whether a list that was built meanwhile was a tiled one.
+bool lists_tiles_within(Engine& engine, std::int64_t steps) {
+    return engine.state().queue().profile([&] { engine.advance(steps); }).contains("describe_tiles");
+}
+
+TEST(NeighbourList, TilesMissNoPair) {
+    for (const char* boundary : {"box.boundary=periodic", "box.boundary=[wall,periodic,open]"}) {
+        const auto engine = start_run(
+            test::as_gpu(1), test::scene(hot_fluid, {"box.size=[23, 14, 17]", boundary, "particles.0.count=3000"}));
+        expect_all_pairs(*engine);
+        EXPECT_TRUE(lists_tiles_within(*engine, 40)) << boundary;
+        expect_all_pairs(*engine);
+    }
+}
+
+TEST(NeighbourList, TilesSumAMixtureAsAPlainListDoes) {
+    const Scene scene = test::scene("glass", {"particles.0.count=6912"});
+    const auto tiled = start_run(test::as_gpu(1), scene), plain = start_run(test::as_gpu(100), scene);
+    EXPECT_TRUE(lists_tiles_within(*tiled, 30));
+    plain->load(tiled->store());
+    const Sample found = tiled->advance(1).at(0), wanted = plain->advance(1).at(0);
+    // Rounding may put a pair on the other side of its cutoff, where the force is 0.04.
+    EXPECT_LT(test::largest_gap(tiled->particles().forces, plain->particles().forces), 0.08);
+    EXPECT_NEAR(found.potential_energy / wanted.potential_energy, 1, 1e-6);
+    EXPECT_NEAR(found.virial / wanted.virial, 1, 1e-5);
+}
+
+TEST(NeighbourList, TilesGiveWayToAPlainListAndARewindDecidesAlike) {
+    // The cloud spreads, until its tiles would be half empty.
+    const Scene scene = test::scene(hot_fluid, {"box.size=[28, 24, 24]", "box.boundary=wall", "particles.0.count=2400",
+                                                "particles.0.region_hi=[1, 0.44, 0.44]", "particles.0.temperature=20"});
+    const auto engine = start_run(test::as_gpu(1), scene), rewound = start_run(test::as_gpu(1), scene);
+    ASSERT_TRUE(lists_tiles_within(*engine, 10));
+    const StoredState early = engine->store();
+    engine->advance(390);
+    ASSERT_FALSE(lists_tiles_within(*engine, 20));
+    expect_all_pairs(*engine);
+    rewound->load(early);
+    rewound->advance(410);
+    EXPECT_EQ(test::hash(*rewound), test::hash(*engine));
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "sim/api/start_run.h"
 #include "tests/support/physics.h"
 #include "tests/support/runs.h"
 
@@ -48,6 +49,31 @@ TEST(Granular, ASlidingBallEndsUpRollingAtFiveSeventhsOfItsSpeed) {
     EXPECT_NEAR(engine->particles().velocities[0].x, 5.0 / 7, 0.005);
     EXPECT_NEAR(engine->particles().spins[0].z, -10.0 / 7, 0.01);
     EXPECT_NEAR(engine->sample().rotational_energy / engine->sample().kinetic_energy, 0.4, 0.004);
+}
+
+/// Two giants that touch each other and a bed, one of them across a periodic face.
+constexpr const char* bed_with_giants = R"(precision = "double"
+    dt = 1e-3
+    box = {lo = [0, 0, 0], hi = [20, 16, 16], boundary = ["periodic", "wall", "wall"]}
+    granular = {}
+    particles = [{count = 1280, layout = "grid", radius = 0.5, region_hi = [1, 0.25, 1], temperature = 0.1},
+                 {positions = [[0.2, 7.4, 8], [6.65, 7.2, 8]], radius = [3.5, 3], mass = [300, 200], velocity = [0, -2, 0], spin = [0.5, 0, 1]}])";
+
+TEST(Granular, GiantsFollowTheReferenceAndNeedNoLongerRows) {
+    EXPECT_LT(test::distance_from_reference(test::scene(bed_with_giants), 150), 1e-9);
+    const auto engine = test::start(bed_with_giants), as_gpu = start_run(test::as_gpu(1), test::scene(bed_with_giants));
+    engine->advance(100);
+    const StoredState midway = engine->store();
+    EXPECT_LT(midway.find("contacts")->length() / engine->count(), 30U);
+    engine->advance(50);
+    as_gpu->advance(150);
+    EXPECT_LT(test::largest_gap(as_gpu->particles().velocities, engine->particles().velocities), 1e-9);
+    EXPECT_GT(engine->particles().velocities.at(1280).y, -1.9) << "the bed should have slowed it";
+
+    const std::string wanted = test::hash(*engine);
+    engine->load(midway);
+    engine->advance(50);
+    EXPECT_EQ(test::hash(*engine), wanted);
 }
 
 TEST(Granular, FollowsLammpsWithFrictionSpinAndWalls) {
