@@ -21,6 +21,8 @@ struct Benchmark {
 
 constexpr std::array benchmarks{Benchmark{"melt", measure_stepping},
                                 Benchmark{"melt-huge", measure_stepping, true},
+                                Benchmark{"melt-double", measure_stepping},
+                                Benchmark{"glass", measure_stepping},
                                 Benchmark{"gas", measure_stepping},
                                 Benchmark{"sand", measure_stepping},
                                 Benchmark{"dam-break", measure_stepping},
@@ -29,6 +31,8 @@ constexpr std::array benchmarks{Benchmark{"melt", measure_stepping},
                                 Benchmark{"tree-huge", measure_stepping, true},
                                 Benchmark{"watch", measure_watching},
                                 Benchmark{"guards", measure_guards},
+                                Benchmark{"indexed", measure_indexed_kernels},
+                                Benchmark{"giant", measure_giant},
                                 Benchmark{"reload", measure_reload},
                                 Benchmark{"read", measure_reading},
                                 Benchmark{"attach", measure_attaching, true},
@@ -74,7 +78,7 @@ int bench_command(const Options& options) {
     const std::vector<Benchmark> chosen = chosen_benchmarks(options.names);
     const Device& device = choose_device(all_devices(), options.device);
     if (!options.json)
-        print(fmt::format("{}\n{:<10}{:>12}  {:>13} {:<18}{:>6}  {}\n", device.name, "name", "particles", "median", "",
+        print(fmt::format("{}\n{:<12}{:>12}  {:>13} {:<18}{:>6}  {}\n", device.name, "name", "particles", "median", "",
                           "spread", "note"));
 
     Json list = Json::array();
@@ -96,7 +100,7 @@ int bench_command(const Options& options) {
                             {"sound", row.sound},
                             {"note", row.note}});
             if (!options.json)
-                print(fmt::format("{:<10}{:>12}  {:>13} {:<18}{:>5.1f}%  {}{}\n", row.name,
+                print(fmt::format("{:<12}{:>12}  {:>13} {:<18}{:>5.1f}%  {}{}\n", row.name,
                                   with_commas(static_cast<std::int64_t>(row.particles)), with_magnitude(median),
                                   row.unit, 100 * spread, row.sound ? "" : "WRONG: ", row.note));
         }

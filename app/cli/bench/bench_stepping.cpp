@@ -6,6 +6,8 @@
 #include "sim/base/clock.h"
 #include "sim/device/context.h"
 #include "sim/engine/state.h"
+#include "sim/io/scene_file.h"
+#include "sim/models/models.h"
 
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -24,13 +26,6 @@ std::int64_t warm_up(Timeline& run, const Workload& workload) {
         is_sized = batch.steps() < 2 * steps;
     }
     return batch.steps();
-}
-
-void log_profile(Timeline& run, std::int64_t steps) {
-    std::string line;
-    for (const auto& [kernel, seconds] : run.engine().state().queue().profile([&] { run.advance(steps); }))
-        line += fmt::format(" {} {:.1f},", kernel, 1e6 * seconds / static_cast<double>(steps));
-    spdlog::debug("microseconds a step:{}", line.substr(0, line.size() - 1));
 }
 
 Measurement measure(const Workload& workload, Timeline& run, std::optional<std::int64_t> wanted_steps) {
@@ -52,12 +47,21 @@ Measurement measure(const Workload& workload, Timeline& run, std::optional<std::
     result.note = verdict.note;
     if (fault)
         result.repeats.clear();
-    else if (spdlog::should_log(spdlog::level::debug))
+    else
         log_profile(run, std::min<std::int64_t>(steps, 2000));
     return result;
 }
 
 } // namespace
+
+void log_profile(Timeline& run, std::int64_t steps) {
+    if (!spdlog::should_log(spdlog::level::debug))
+        return;
+    std::string line;
+    for (const auto& [kernel, seconds] : run.engine().state().queue().profile([&] { run.advance(steps); }))
+        line += fmt::format(" {} {:.1f},", kernel, 1e6 * seconds / static_cast<double>(steps));
+    spdlog::debug("microseconds a step:{}", line.substr(0, line.size() - 1));
+}
 
 Measurements measure_stepping(const std::string& name, const Options& options, const Device& device) {
     const Workload& workload = Workload::named(name);
@@ -103,6 +107,44 @@ Measurements measure_watching(const std::string& name, const Options& options, c
                    state_hash(bare.engine().particles()) == state_hash(watched->engine().particles());
     result.note = "than with no tests, statistics or checkpoints, for the same bits";
     return {result};
+}
+
+Measurements measure_giant(const std::string& name, const Options& options, const Device& device) {
+    // The giant starts just within the bed, and sinks in.
+    const std::string bed = R"(dt = 0.001
+gravity = [0, -0.05, 0]
+box.size = [52, 104, 52]
+[granular]
+[[particles]]
+count = 128000
+layout = "grid"
+radius = 0.5
+region_hi = [1, 0.5, 1]
+temperature = 0.1
+)";
+    const std::string giant =
+        "[[particles]]\npositions = [[0, 15, 0]]\nvelocities = [[0, -1, 0]]\nradius = 15\nmass = 27000";
+    const auto plain_context = std::make_shared<Context>(device), giants_context = std::make_shared<Context>(device);
+    const auto plain = start_run(plain_context, parse_scene(scene_schema(), bed, "bed.toml"), {.quiet = true});
+    const auto with_giant =
+        start_run(giants_context, parse_scene(scene_schema(), bed + giant, "giant.toml"), {.quiet = true});
+    catch_interrupts();
+    const std::int64_t steps = std::max<std::int64_t>(1, options.steps.value_or(device.is_cpu() ? 50 : 1000));
+    plain->advance(steps);
+    with_giant->advance(steps);
+    const Sample before = with_giant->sample();
+    Measurement time{name, with_giant->count(), "times the time"};
+    for (int repeat = 0; repeat < repeat_count && !was_interrupted(); ++repeat) {
+        const double seconds = timed_steps(*with_giant, steps);
+        time.repeats.push_back(seconds / timed_steps(*plain, steps));
+    }
+    const double speed = -with_giant->particles().velocities.back().y;
+    const double free_speed = 1 + 0.05 * with_giant->sample().time;
+    time.sound = !plain->fault() && !with_giant->fault() && with_giant->sample().total_energy < before.total_energy &&
+                 speed < free_speed;
+    time.note = fmt::format("the bed has slowed the giant to {:.3g} from {:.3g}", speed, free_speed);
+    const auto bytes = [](const Context& context) { return static_cast<double>(context.allocated_bytes()); };
+    return {time, {name, time.particles, "times the memory", {bytes(*giants_context) / bytes(*plain_context)}}};
 }
 
 } // namespace nanscope

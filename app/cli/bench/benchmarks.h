@@ -6,6 +6,7 @@
 namespace nanscope {
 
 struct Device;
+class Timeline;
 
 inline constexpr int repeat_count = 5;
 
@@ -30,11 +31,15 @@ double timed_steps(Run& run, std::int64_t steps) {
 }
 
 double resident_megabytes();
+/// With --verbose, takes these steps and logs the device's time in each kernel.
+void log_profile(Timeline& run, std::int64_t steps);
 
 /// Particle-steps per second of a workload, with its history kept. --verbose adds the device's time in each kernel.
 Measurements measure_stepping(const std::string& name, const Options& options, const Device& device);
 /// What the watch and the history add to the time of a step of `melt`.
 Measurements measure_watching(const std::string& name, const Options& options, const Device& device);
+/// What one huge grain adds to the time and the memory of a bed of small ones.
+Measurements measure_giant(const std::string& name, const Options& options, const Device& device);
 
 /// A real window playing flat out: its frames, its steps, and the bytes that cross the host.
 Measurements measure_window(const std::string& name, const Options& options, const Device& device);
@@ -43,6 +48,8 @@ Measurements measure_starting(const std::string& name, const Options& options, c
 
 /// The time of a user's pair-loop kernel with guards, against the same without.
 Measurements measure_guards(const std::string& name, const Options& options, const Device& device);
+/// The time of a user's kernels with indexed neighbours, guarded and not, against a plain host's loop over them.
+Measurements measure_indexed_kernels(const std::string& name, const Options& options, const Device& device);
 /// The time from an edit that no compiler has seen to the end of its first step.
 Measurements measure_reload(const std::string& name, const Options& options, const Device& device);
 

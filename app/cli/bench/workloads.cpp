@@ -1,12 +1,13 @@
 #include "app/cli/bench/workloads.h"
 
+#include "app/cli/bench/force_checks.h"
+#include "sim/base/text.h"
 #include "sim/device/device.h"
 #include "sim/io/input.h"
 #include "sim/models/gravity_errors.h"
 #include "sim/models/models.h"
 
 #include <fmt/format.h>
-#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -36,60 +37,26 @@ Verdict gains_no_energy(const Engine& engine, const Sample& before) {
                                      engine.step() - before.step, engine.sample().rms_speed)};
 }
 
-/// Also compares some particles' forces with sums over all others, made here. `law` gives force over distance, or a NaN
-/// where rounding decides it.
-template <class Law>
-Verdict has_these_forces(const Engine& engine, const Sample& before, double tolerance, const Law& law) {
-    Verdict verdict = keeps_energy(engine, before);
-    const std::size_t stride = 1 + engine.count() * engine.count() / 100'000'000;
-    if (engine.count() > 10'000'000)
-        return verdict;
-    const Particles particles = engine.particles();
-    const Vec3 period = engine.box().period();
-    std::size_t checked = 0, wrong = 0;
-    for (std::size_t i = 0; i < particles.size(); i += stride) {
-        Vec3 force(0);
-        double size = 0;
-        for (std::size_t j = 0; j < particles.size(); ++j) {
-            Vec3 apart = particles.positions[i] - particles.positions[j];
-            apart -= period * (Vec3(glm::greaterThan(2.0 * apart, period)) - Vec3(glm::lessThan(2.0 * apart, -period)));
-            const double squared = glm::dot(apart, apart);
-            if (const double part = j == i ? 0 : law(squared, particles.masses[i] * particles.masses[j]); part != 0) {
-                force += part * apart;
-                size += std::abs(part) * std::sqrt(squared);
-            }
-        }
-        if (!std::isnan(size)) {
-            ++checked;
-            wrong += glm::distance(force, particles.forces[i]) <= tolerance * size ? 0 : 1;
-        }
-    }
-    return {verdict.sound && checked > 0 && wrong == 0,
-            fmt::format("{}; {} of {} forces match a direct sum", verdict.note, checked - wrong, checked)};
+Verdict with_forces(const Verdict& energy, const ForceTally& tally) {
+    return {energy.sound && tally.checked > 0 && tally.wrong == 0,
+            fmt::format("{}; {} of {} forces match a sum on the host", energy.note,
+                        with_commas(tally.checked - tally.wrong), with_commas(tally.checked))};
 }
 
-/// The tolerance is about a quarter of the force of one pair at the cutoff.
 Verdict misses_no_pair(const Engine& engine, const Sample& before) {
-    const Scene& scene = engine.scene();
-    return has_these_forces(engine, before, 1e-4,
-                            [cutoff = std::pow(scene.number("lennard_jones.cutoff"), 2),
-                             sigma = scene.number("lennard_jones.sigma"),
-                             epsilon = scene.number("lennard_jones.epsilon")](double squared, double) -> double {
-                                if (squared > cutoff * (1 - 1e-4))
-                                    return squared > cutoff * (1 + 1e-4) ? 0 : NAN;
-                                const double s6 = std::pow(sigma * sigma / squared, 3);
-                                return 24 * epsilon * s6 * (2 * s6 - 1) / squared;
-                            });
+    return with_forces(keeps_energy(engine, before), check_lennard_jones(engine));
+}
+
+/// A heat bath keeps no energy.
+Verdict misses_no_pair_in_a_bath(const Engine& engine, const Sample&) {
+    const double wanted = engine.ramped_scene().number("langevin.temperature"), found = engine.sample().temperature;
+    return with_forces(
+        {std::abs(found / wanted - 1) < 0.1, fmt::format("at {:.3g} in a bath of {:.3g}", found, wanted)},
+        check_lennard_jones(engine));
 }
 
 Verdict obeys_newton(const Engine& engine, const Sample& before) {
-    return has_these_forces(
-        engine, before, 1e-4,
-        [g = engine.scene().number("self_gravity.g"),
-         softening = engine.scene().number("self_gravity.softening")](double squared, double masses) {
-            const double softened = squared + softening * softening;
-            return -g * masses / (softened * std::sqrt(softened));
-        });
+    return with_forces(keeps_energy(engine, before), check_gravity(engine));
 }
 
 Verdict is_near_newton(const Engine& engine, const Sample& before) {
@@ -115,6 +82,14 @@ const Workload& Workload::named(std::string_view name) {
     static const std::vector<Workload> all{
         {"melt", {"melt"}, {4000, 32000, 1 << 20}, {4000, 32000}, has_melted, misses_no_pair},
         {"melt-huge", {"melt"}, {100'000'000}, {1 << 20}, has_melted, misses_no_pair},
+        {"melt-double", {"melt", "precision=double"}, {1 << 20}, {32000}, has_melted, misses_no_pair},
+        // At a steady temperature, so that every repeat does the same work.
+        {"glass",
+         {"glass", "ramp.cooling.to=2.0"},
+         {1 << 20},
+         {16384},
+         [](const Sample& now) { return now.step >= 1000; },
+         misses_no_pair_in_a_bath},
         // Points, as it takes minutes to place so many spheres apart.
         {"gas", {"gas", "particles.0.radius=0"}, {64'000'000}, {1 << 18}, has_started, keeps_energy},
         {"sand",
