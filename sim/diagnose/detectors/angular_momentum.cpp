@@ -7,6 +7,7 @@
 #include "sim/diagnose/physics/questions.h"
 #include "sim/diagnose/physics/repairs.h"
 #include "sim/diagnose/physics/responses.h"
+#include "sim/diagnose/physics/state_columns.h"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
@@ -46,8 +47,8 @@ Vectors own_kicks(Vectors kicks, const Numbers& masses) {
     return kicks;
 }
 
-Cause describe_torque(Investigation& investigation, const StoredState& state, const Displacement& trial,
-                      const Numbers& masses, bool is_plane) {
+Cause describe_torque(Investigation& investigation, const StoredState& state, const Contacts& contacts,
+                      const Displacement& trial, const Numbers& masses, bool is_plane) {
     StepLab& lab = *investigation.lab();
     const Box& box = investigation.setup().box;
     const double before = torque_left(trial, trial.answers, masses, box, is_plane);
@@ -58,8 +59,8 @@ Cause describe_torque(Investigation& investigation, const StoredState& state, co
                          const StepTerms terms{.dt_divisor = instant_divisor, .change = change};
                          const Vectors answers =
                              (lab.effect_of(trial.moved, terms) - lab.effect_of(state, terms)).kicks;
-                         if (imbalance_of(answers, masses) > lab.resolution().least_imbalance ||
-                             !is_mended(lab, before, torque_left(trial, answers, masses, box, is_plane)))
+                         if (imbalance_of(answers, masses) > contacts.least_imbalance ||
+                             !is_mended(contacts, before, torque_left(trial, answers, masses, box, is_plane)))
                              return std::nullopt;
                          return share_changed(answers, trial.answers);
                      });
@@ -79,17 +80,18 @@ Answer ask_about_torque(Investigation& investigation, StepLab& lab, const Stored
     if (is_plane && !is_binding_law)
         return {.obstacle = "In a plane, noise looks like a torque, so this is asked only if watch.laws has it."};
     // Friction would spoil the test, so all are brought to rest.
-    StoredState state = NearbyStates::around(lab, given).plain;
-    for (std::size_t i = 0; i < investigation.setup().particles.size(); ++i)
-        state.set_vector("velocity", i, Vec3(0));
-    const Contacts contacts = Contacts::in(lab, state);
+    const StoredState state = at_rest(NearbyStates::around(lab, given).plain);
+    Contacts contacts = Contacts::in(lab, state);
+    // The move is only nearly along the force.
+    if (is_plane)
+        contacts.least_imbalance = lab.resolution().least_imbalance;
     const std::vector<Displacement> trials = free_displacements(
         lab, state, contacts,
         is_plane ? own_kicks(contacts.base.kicks, investigation.setup().particles.masses) : lab.jitter(1, 6));
     if (trials.size() < 2)
         return {.obstacle = "Too few particles push each other away from walls, fields and pins."};
     const std::pair<Numbers, double> best = best_masses(investigation, state, contacts, trials);
-    if (best.second > lab.resolution().least_imbalance)
+    if (best.second > contacts.least_imbalance)
         return {.obstacle =
                     "The forces do not keep momentum, so their torque depends on the point that it is taken about."};
     Numbers shares;
@@ -97,8 +99,8 @@ Answer ask_about_torque(Investigation& investigation, StepLab& lab, const Stored
         shares.push_back(torque_left(trial, trial.answers, best.first, investigation.setup().box, is_plane));
     // A neighbour that is reached round both sides of a small box spoils a trial, so all must fail.
     const double least = std::ranges::min(shares);
-    return Answer::of(100 * least, least > lab.resolution().least_imbalance, [=, &investigation] {
-        return describe_torque(investigation, state, trials[0], best.first, is_plane);
+    return Answer::of(100 * least, least > contacts.least_imbalance, [=, &investigation] {
+        return describe_torque(investigation, state, contacts, trials[0], best.first, is_plane);
     });
 }
 

@@ -5,6 +5,7 @@
 #include "sim/diagnose/physics/repairs.h"
 #include "sim/diagnose/physics/responses.h"
 #include "sim/diagnose/physics/state_columns.h"
+#include "sim/diagnose/text/mending.h"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
@@ -37,6 +38,9 @@ struct Mirror {
             for (Vec3& vector : *vectors)
                 std::swap(vector[first], vector[second]);
         return effect;
+    }
+    Restatement restating(const NearbyStates& pair) const {
+        return {pair, image_of(pair), [mirror = *this](const StepEffect& effect) { return mirror.image_of(effect); }};
     }
 };
 
@@ -71,6 +75,18 @@ bool has_gravity(StepLab& lab, const NearbyStates& pair, const Mirror& mirror) {
            std::ssize(extra);
 }
 
+/// A floor may have other values than the walls, or lack a lid. But it is not meant to differ by the letter of an axis.
+bool is_mended_by_a_letter(Investigation& investigation, const Restatement& image) {
+    return std::ranges::any_of(mendings_to_try(investigation), [&](const OddLine& odd) {
+        try {
+            return odd.kind <= OddLine::Kind::SameAxis &&
+                   image.differing(*investigation.lab(), {.mending = &odd}).empty();
+        } catch (const LabFault&) {
+            return false;
+        }
+    });
+}
+
 /// A slip in the line for z also makes the sound line for y look wrong, in the mirror between those two. Only the slip
 /// shows in every mirror that z is part of.
 Tape suspects_in(StepLab& lab, const NearbyStates& pair, const std::vector<Mirror>& mirrors) {
@@ -102,8 +118,7 @@ Cause describe_asymmetry(Investigation& investigation, const NearbyStates& pair,
     std::vector<Restatement> images;
     images.reserve(broken.size());
     for (const Mirror& each : broken)
-        images.push_back(
-            {pair, each.image_of(pair), [each](const StepEffect& effect) { return each.image_of(effect); }});
+        images.push_back(each.restating(pair));
     using enum Alteration::Kind;
     std::vector<Repair> slips = repairs_of(investigation, images, mirror.differing[0], {OneMore, OneLess, OtherSign});
     const bool is_by_sign = !slips.empty() && !slips[0].mending && !slips[0].operation.site.is_of_integers();
@@ -148,7 +163,8 @@ Answer ask_about_axes(Investigation& investigation, StepLab& lab, const StoredSt
             mirror.differing.clear();
         if (const double share =
                 static_cast<double>(mirror.differing.size()) / static_cast<double>(response.moves.size());
-            share > 0 && share <= share_at_the_floor && has_gravity(lab, pair, mirror))
+            share > 0 && share <= share_at_the_floor && has_gravity(lab, pair, mirror) &&
+            !is_mended_by_a_letter(investigation, mirror.restating(pair)))
             mirror.differing.clear();
     }
     std::erase_if(mirrors, [](const Mirror& mirror) { return mirror.differing.empty(); });

@@ -126,12 +126,12 @@ std::optional<Cause> wrong_move(Investigation& investigation, StepLab& lab, cons
     const bool stand_still = still.size() == moves.size() && typical_length(state.vectors("velocity")) > 0;
     if (!stand_still && 2 * backwards.size() < moves.size())
         return std::nullopt;
-    const std::vector<std::size_t>& wrong = stand_still ? still : backwards;
     Cause cause{.kind = CauseClass::Integrator,
                 .summary = stand_still ? "The particles have velocities, but the step moves none of them."
                                        : "The step moves the particles against their velocities.",
                 .advice = "A step must add the velocity times dt to each position, and store that."};
-    const std::vector<TraceRecord> move = move_of(lab, shaken, wrong[wrong.size() / 2]);
+    const std::vector<TraceRecord> move =
+        stand_still ? std::vector<TraceRecord>() : move_of(lab, shaken, backwards[backwards.size() / 2]);
     blame_first(investigation, move, cause);
     if (!move.empty())
         cause.summary += fmt::format(" The new position is {}.", operation_text(investigation, move[0].site));

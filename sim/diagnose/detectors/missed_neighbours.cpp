@@ -2,7 +2,7 @@
 #include "sim/diagnose/detectors/ranking.h"
 #include "sim/diagnose/physics/correspondence.h"
 #include "sim/diagnose/physics/questions.h"
-#include "sim/diagnose/physics/responses.h"
+#include "sim/diagnose/physics/repairs.h"
 #include "sim/diagnose/physics/state_columns.h"
 
 #include <fmt/format.h>
@@ -95,7 +95,38 @@ Answer ask_about_stale_list(Investigation& investigation, StepLab& lab, const Ne
                 fmt::format("The kernels keep {} from step to step, so the particles cannot be reordered.", list)};
 }
 
-Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredState& state) {
+/// Where every particle leaves out the same partner, all look at as many in either order. Only a repair tells that from
+/// a particle that is meant to be special.
+std::optional<Cause> describe_short_loop(Investigation& investigation, const Restatement& renumbering,
+                                         std::vector<std::size_t> differing) {
+    std::vector<Repair> repairs =
+        repairs_of(investigation, {renumbering}, differing[0], {Alteration::Kind::OneMore, Alteration::Kind::OneLess});
+    std::erase_if(repairs, [](const Repair& repair) { return repair.operation.site.operation != "integer bound"; });
+    if (repairs.empty())
+        return std::nullopt;
+    std::ranges::sort(differing);
+    Cause cause{
+        .kind = CauseClass::Neighbours,
+        .step = renumbering.own.plain.sample.step + 1,
+        .particles = investigation.ids_of(differing),
+        .summary = fmt::format("With the particles numbered in another order, step {} treats {} of them differently.",
+                               with_commas(renumbering.own.plain.sample.step + 1), with_commas(std::ssize(differing))),
+        .advice = "Pairs are being missed. See that the loop over the others takes the first and the last of them."};
+    cause.summary += blame_repairs(investigation, repairs, "it treats them alike", cause);
+    return cause;
+}
+
+/// What is kept from state to state.
+struct OrderSigns {
+    bool goes_by_index = false; ///< in a runaway a few responses dwarf the rest, which then seem alike
+    /// For the first state in which a few particles differ for no known reason. It is a last resort.
+    std::function<std::optional<Cause>()> search_loops;
+};
+
+Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredState& state, OrderSigns& signs) {
+    Answer by_index{.obstacle = "The kernels tell particles apart by their index, so another order is another system."};
+    if (signs.goes_by_index)
+        return by_index;
     const NearbyStates pair = NearbyStates::around(lab, state);
     const StepEffect response = response_of(lab, pair);
     if (const std::string list = carried_list(lab, pair, response); !list.empty())
@@ -104,14 +135,18 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
     const std::size_t count = response.moves.size();
     const std::vector<std::size_t> order = scattered_order(count);
     const NearbyStates scattered = pair.transformed([&](const StoredState& each) { return reordered(each, order); });
-    const StepEffect found = response_of(lab, scattered);
-    StepEffect restored = found;
+    const Restatement renumbering{pair, scattered, [order](const StepEffect& found) {
+                                      StepEffect in_own_order = found;
+                                      for (std::size_t i = 0; i < order.size(); ++i) {
+                                          in_own_order.moves[order[i]] = found.moves[i];
+                                          in_own_order.kicks[order[i]] = found.kicks[i];
+                                      }
+                                      return in_own_order;
+                                  }};
+    const StepEffect restored = renumbering.back(response_of(lab, scattered));
     std::vector<std::size_t> new_index(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        restored.moves[order[i]] = found.moves[i];
-        restored.kicks[order[i]] = found.kicks[i];
+    for (std::size_t i = 0; i < count; ++i)
         new_index[order[i]] = i;
-    }
     std::vector<std::size_t> differing = differing_particles(lab, response, restored, pair.plain);
     // One that is pinned by its index does not move at all.
     std::erase_if(differing,
@@ -123,10 +158,11 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
         std::ranges::any_of(changed_arrays(lab.first_state(), lab.states().back()), [&](const std::string& name) {
             return std::ranges::none_of(state.find(name)->type.members, &Scalar::is_floating, &Member::scalar);
         });
-    Answer by_index{.obstacle = "The kernels tell particles apart by their index, so another order is another system."};
     if (static_cast<double>(differing.size()) >
-        (has_lists ? most_with_lists : most_without_lists) * static_cast<double>(count))
+        (has_lists ? most_with_lists : most_without_lists) * static_cast<double>(count)) {
+        signs.goes_by_index = !has_lists;
         return by_index;
+    }
     Tape suspects;
     std::string example;
     for (const std::size_t index : std::span(differing).first(std::min(particles_examined, differing.size()))) {
@@ -139,8 +175,13 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
             suspects.push_back(*test);
     }
     if (example.empty() && !(has_lists && !suspects.empty() &&
-                             suspects[0].moment < lab.tape_of(pair.plain, differing[0], instant_step).back().moment))
+                             suspects[0].moment < lab.tape_of(pair.plain, differing[0], instant_step).back().moment)) {
+        if (!signs.search_loops)
+            signs.search_loops = [=, &investigation] {
+                return describe_short_loop(investigation, renumbering, differing);
+            };
         return by_index;
+    }
     std::ranges::stable_sort(suspects, {}, &TraceRecord::moment);
     std::ranges::sort(differing);
     Cause cause{.kind = CauseClass::Neighbours, .particles = investigation.ids_of(differing)};
@@ -160,9 +201,17 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
 }
 
 Detection look_for_missed_neighbours(Investigation& investigation) {
-    const Detection detection = ask_in_each_state(
+    OrderSigns signs;
+    Detection detection = ask_in_each_state(
         investigation, 4 * steps_per_response, "Numbering the particles in another order changed nothing",
-        [&](StepLab& lab, const StoredState& state) { return ask_about_order(investigation, lab, state); });
+        [&](StepLab& lab, const StoredState& state) { return ask_about_order(investigation, lab, state, signs); });
+    try {
+        if (std::optional<Cause> cause =
+                !detection.evidence && signs.search_loops ? signs.search_loops() : std::nullopt)
+            detection = Detection::finding(std::move(*cause));
+    } catch (const LabFault&) {
+        detection.detail += " The ends of the loops could not be tried.";
+    }
     return judged(investigation, detection, "symmetry", [](const Cause&) { return true; });
 }
 

@@ -6,6 +6,7 @@
 #include "sim/diagnose/physics/responses.h"
 
 #include <fmt/format.h>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 
@@ -16,36 +17,43 @@ namespace {
 /// The first trial is one that does not cancel. Nothing where it takes only another set of masses, which the kernels
 /// may well have.
 std::optional<Cause> describe_imbalance(Investigation& investigation, const StoredState& state,
-                                        const std::vector<Displacement>& trials, const Numbers& masses) {
+                                        const Contacts& contacts, const std::vector<Displacement>& trials,
+                                        const Numbers& masses) {
     StepLab& lab = *investigation.lab();
     const auto imbalance = [&](const Displacement& trial) { return imbalance_of(trial.answers, masses); };
     const Displacement& worst = trials[0];
     using enum Alteration::Kind;
-    const std::vector<Repair> repairs =
-        find_repairs(investigation, state, worst.index, {OneMore, OneLess, OtherSign, FirstAlone, SecondAlone, Negate},
-                     4, [&](const KernelChange& change) -> std::optional<double> {
-                         const StepTerms terms{.dt_divisor = instant_divisor, .change = change};
-                         const StepEffect base = lab.effect_of(state, terms);
-                         const auto answers_to = [&](const Displacement& trial) {
-                             return (lab.effect_of(trial.moved, terms) - base).kicks;
-                         };
-                         const auto cancel = [&](const Vectors& answers) {
-                             return imbalance_of(answers, masses) <= lab.resolution().least_imbalance;
-                         };
-                         if (!is_mended(lab, imbalance(worst), imbalance_of(answers_to(worst), masses)))
-                             return std::nullopt;
-                         double side_effect = 0;
-                         std::size_t mended = 0;
-                         for (const Displacement& trial : trials) {
-                             const Vectors answers = answers_to(trial);
-                             mended += cancel(answers) ? 1 : 0;
-                             side_effect += share_changed(answers, trial.answers) / static_cast<double>(trials.size());
-                         }
-                         // The change may give a particle a pin for a neighbour.
-                         if (mended + 1 < trials.size())
-                             return std::nullopt;
-                         return side_effect;
-                     });
+    const std::vector<Repair> repairs = find_repairs(
+        investigation, state, worst.index, {OneMore, OneLess, OtherSign, FirstAlone, SecondAlone, Negate}, 4,
+        [&](const KernelChange& change) -> std::optional<double> {
+            const StepTerms terms{.dt_divisor = instant_divisor, .change = change};
+            const StepEffect base = lab.effect_of(state, terms);
+            const auto answers_to = [&](const Displacement& trial) {
+                return (lab.effect_of(trial.moved, terms) - base).kicks;
+            };
+            const auto cancel = [&](const Vectors& answers) {
+                return imbalance_of(answers, masses) <= contacts.least_imbalance;
+            };
+            if (!is_mended(contacts, imbalance(worst), imbalance_of(answers_to(worst), masses)))
+                return std::nullopt;
+            double side_effect = 0, softening = 0;
+            std::size_t mended = 0;
+            for (const Displacement& trial : trials) {
+                const Vectors answers = answers_to(trial);
+                mended += cancel(answers) ? 1 : 0;
+                softening += glm::dot(trial.move, answers[trial.index] - trial.answers[trial.index]);
+                side_effect += share_changed(answers, trial.answers) / static_cast<double>(trials.size());
+            }
+            // The change may give a particle a pin for a neighbour.
+            if (mended + 1 < trials.size())
+                return std::nullopt;
+            // Action and reaction agree again whichever of them is turned. The right one pulls a particle back.
+            if (change.alteration && (change.alteration->kind == OtherSign || change.alteration->kind == Negate) &&
+                softening > 0)
+                side_effect *= 2;
+            // A change may also just move the imbalance to particles that were not tried.
+            return side_effect + (all_cancel(lab, state, contacts, masses, change) ? 0 : 1);
+        });
     const auto removes_a_factor = [](const Repair& repair) {
         return repair.operation.site.operation == "/" && repair.alteration.kind == FirstAlone;
     };
@@ -68,20 +76,20 @@ Answer ask_about_momentum(Investigation& investigation, StepLab& lab, const Stor
     if (trials.size() < 2)
         return {.obstacle = "Too few particles push each other away from walls, fields and pins."};
     auto [masses, imbalance] = best_masses(investigation, state, contacts, trials);
-    if (imbalance > lab.resolution().least_imbalance) {
+    if (imbalance > contacts.least_imbalance) {
         // The middle one is the least likely to lie at an edge.
         std::swap(trials[0], trials[trials.size() / 2]);
         std::ranges::stable_sort(trials, {}, [&, &known = masses](const Displacement& trial) {
-            return imbalance_of(trial.answers, known) <= lab.resolution().least_imbalance;
+            return imbalance_of(trial.answers, known) <= contacts.least_imbalance;
         });
     } else if (std::optional<Displacement> odd = odd_one_out(lab, state, contacts, masses)) {
         imbalance = imbalance_of(odd->answers, masses);
         trials.insert(trials.begin(), std::move(*odd));
     }
     return Answer::of(
-        100 * imbalance, imbalance > lab.resolution().least_imbalance,
-        [&investigation, state, trials, known = masses] {
-            return describe_imbalance(investigation, state, trials, known);
+        100 * imbalance, imbalance > contacts.least_imbalance,
+        [&investigation, state, contacts, trials, known = masses] {
+            return describe_imbalance(investigation, state, contacts, trials, known);
         },
         "The kernels divide by masses that are in no buffer, so momentum could not be summed.");
 }

@@ -34,6 +34,12 @@ Detector energy_gain_detector();
 Detector missed_neighbours_detector();
 Detector axis_symmetry_detector();
 Detector shift_detector();
+Detector reflection_detector();
+Detector boost_detector();
+Detector kick_detector();
+Detector gradient_detector();
+Detector cutoff_detector();
+Detector loose_ends_detector();
 Detector stray_axis_detector();
 Detector momentum_detector();
 Detector angular_momentum_detector();
@@ -70,6 +76,7 @@ inline std::vector<Detector> ranked_detectors() {
         gaining_rule_detector(),
         relaxed_math_detector(),
         stale_value_detector(),
+        kick_detector(),
         energy_gain_detector(),
         leaking_wall_detector(),
         time_step_detector(),
@@ -78,10 +85,15 @@ inline std::vector<Detector> ranked_detectors() {
         missed_neighbours_detector(),
         axis_symmetry_detector(),
         shift_detector(),
+        boost_detector(),
         momentum_detector(),
         angular_momentum_detector(),
+        reflection_detector(),
+        cutoff_detector(),
+        gradient_detector(),
         stray_axis_detector(),
         idle_kernel_detector(),
+        loose_ends_detector(),
         lost_increments_detector(),
         caught_in_wall_detector(),
         growth_detector(),

@@ -75,6 +75,7 @@ void find_cure(Investigation& investigation, Cause& cause) {
     std::ranges::stable_sort(cures, {}, &Repair::side_effect);
     if (cures.empty())
         return;
+    const std::vector<Location> earlier_suspects = std::exchange(cause.other_suspects, {});
     cause.summary += blame_repairs(
         investigation, cures, fmt::format("the run holds until step {}, where the test ends", with_commas(end)), cause);
     // With nothing else known, a change that spoils a force may hold the particles by chance.
@@ -85,6 +86,7 @@ void find_cure(Investigation& investigation, Cause& cause) {
         cause.chain.clear();
         cause.summary += " That may only hide the bug.";
     }
+    cause.other_suspects.insert(cause.other_suspects.begin(), earlier_suspects.begin(), earlier_suspects.end());
 }
 
 } // namespace nanscope

@@ -29,7 +29,8 @@ int unlikeliness_of(const Repair& repair) {
 
 void find_slip_in_index(Investigation& investigation, Cause& cause) {
     const bool is_unwritten = cause.kind == CauseClass::Uninitialized && !cause.chain.empty();
-    if ((cause.kind != CauseClass::OutOfBounds && !is_unwritten) || cause.step > last_step_of_a_slip ||
+    const bool is_zero = cause.kind == CauseClass::DivisionByZero && investigation.has_kernels();
+    if ((cause.kind != CauseClass::OutOfBounds && !is_unwritten && !is_zero) || cause.step > last_step_of_a_slip ||
         !investigation.replay())
         return;
     investigation.report("Trying changes to single indices");
@@ -38,13 +39,17 @@ void find_slip_in_index(Investigation& investigation, Cause& cause) {
     const auto access = std::ranges::find(sites, cause.where, &TraceSite::where);
     const double work = investigation.workload().shadowed;
     std::int64_t tries_left = steps_within(index_search_budget.for_run(work, 1), work_per_restart + 2 * work);
+    // A loop that ends sooner avoids a zero by leaving out the pair that has it, which says nothing.
+    const auto may_lead_there = [&](const TraceSite& site) {
+        return is_zero ? site.operation != "integer bound"
+                       : site.function == access->function && site.where.line <= cause.where.line;
+    };
     std::vector<Repair> repairs;
     for (std::size_t number = 0; number < sites.size() && access != sites.end(); ++number)
         for (const Alteration::Kind kind :
              {Alteration::Kind::OneLess, Alteration::Kind::OneMore, Alteration::Kind::OtherSign}) {
             const TraceSite& site = sites[number];
-            if (!site.is_of_integers() || !suits(kind, site) || site.function != access->function ||
-                site.where.line > cause.where.line || --tries_left < 0)
+            if (!site.is_of_integers() || !suits(kind, site) || !may_lead_there(site) || --tries_left < 0)
                 continue;
             TraceOrders orders = is_unwritten ? replay.memory_orders() : TraceOrders();
             orders.alteration = {number, kind};
@@ -69,6 +74,14 @@ void find_slip_in_index(Investigation& investigation, Cause& cause) {
     std::ranges::stable_sort(repairs, {}, [](const Repair& repair) {
         return std::tuple(unlikeliness_of(repair), repair.side_effect, -repair.operation.site.where.line);
     });
+    // A test may avoid the division by chance, so the division keeps the blame.
+    if (is_zero) {
+        Cause slip;
+        cause.summary += blame_repairs(investigation, repairs, "that does not happen", slip);
+        slip.other_suspects.insert(slip.other_suspects.begin(), slip.where);
+        std::ranges::remove_copy(slip.other_suspects, std::back_inserter(cause.other_suspects), cause.where);
+        return;
+    }
     const Location where_it_shows = cause.where;
     cause.summary += blame_repairs(investigation, repairs, "that does not happen", cause);
     if (cause.where != where_it_shows && std::ranges::count(cause.other_suspects, where_it_shows) == 0)

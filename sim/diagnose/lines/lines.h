@@ -15,8 +15,14 @@ void find_missing_store(Investigation& investigation, Cause& cause);
 void find_odd_line(Investigation& investigation, Cause& cause);
 /// For a fault without a line: that of a broken law, or else of a change of sign after which the run holds.
 void find_cure(Investigation& investigation, Cause& cause);
+/// For a particle that gets out, or an unknown cause: the place where a statement seems to be missing.
+void find_gap(Investigation& investigation, Cause& cause);
 /// For an operation on a bad operand: where that was made.
 void follow_bad_operand(Investigation& investigation, Cause& cause);
+/// For a stray access that no single change avoids: where its index was computed.
+void follow_bad_index(Investigation& investigation, Cause& cause);
+/// For a division by zero: a test of the divisor that lets a zero through.
+void find_loose_guard(Investigation& investigation, Cause& cause);
 /// For a line in a helper function: the calls that led there.
 void name_call_sites(Investigation& investigation, Cause& cause);
 

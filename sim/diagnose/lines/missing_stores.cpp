@@ -17,7 +17,7 @@ void find_missing_store(Investigation& investigation, Cause& cause) {
         if (is_unwritten && std::ranges::count(lost.unwritten, cause.chain[0].buffer) == 0)
             continue;
         cause.summary +=
-            fmt::format(" {} A store may be missing before {}.", lost.text(), line_text(investigation, lost.end));
+            fmt::format(" {} A store may be missing near {}.", lost.text(), line_text(investigation, lost.end));
         // A spare argument is common, so by itself it makes no more than a suspect.
         const bool is_telling = is_unwritten || lost.stores_nothing || (!lost.unused.empty() && cause.where.line > 0);
         if (!is_telling) {
@@ -32,6 +32,21 @@ void find_missing_store(Investigation& investigation, Cause& cause) {
 
         return;
     }
+}
+
+void find_gap(Investigation& investigation, Cause& cause) {
+    const std::vector<Coverage>& checked = investigation.explanation.checked;
+    const auto check = std::ranges::find(checked, "loose_ends", &Coverage::name);
+    if (cause.where.line > 0 || (cause.kind != CauseClass::Unknown && cause.kind != CauseClass::Boundary) ||
+        check == checked.end() || check->outcome != Coverage::Outcome::Found)
+        return;
+    const Location place = gaps_of(investigation).at(0).places[0];
+    cause.summary +=
+        fmt::format(" A statement may be missing near {}, as the findings say.", line_text(investigation, place));
+    if (cause.kind == CauseClass::Boundary)
+        cause.where = place;
+    else if (std::ranges::count(cause.other_suspects, place) == 0)
+        cause.other_suspects.insert(cause.other_suspects.begin(), place);
 }
 
 } // namespace nanscope

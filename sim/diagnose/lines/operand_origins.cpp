@@ -60,13 +60,21 @@ void follow_bad_operand(Investigation& investigation, Cause& cause) {
         return seen.site_number == birth.site_number && seen.operands == birth.operands && seen.step == birth.step;
     });
     const bool is_divisor = cause.kind == CauseClass::DivisionByZero && cause.operands.back() == 0;
-    const Place origin = end == tape.end() ? end : origin_of(is_divisor ? 0 : cause.operands[0], tape.begin(), end);
+    const double value = is_divisor ? 0 : cause.operands[0];
+    const Place origin = end == tape.end() ? end : origin_of(value, tape.begin(), end);
     if (origin == end || origin->site.where == cause.where)
         return;
-    cause.other_suspects.push_back(origin->site.where);
+    if (std::ranges::count(cause.other_suspects, origin->site.where) == 0)
+        cause.other_suspects.push_back(origin->site.where);
     cause.summary +=
         fmt::format(" The operand goes back to {}{}: {}.", operation_text(investigation, origin->site),
                     origin->step == birth.step ? "" : " in step " + with_commas(origin->step), values_text(*origin));
+    // A test for the bad case belongs before the last step of its making.
+    const auto maker = std::find_if(std::reverse_iterator(end), tape.crend(), [&](const TraceRecord& seen) {
+        return seen.site.is_of_reals() && seen.site.where != cause.where && std::ranges::count(seen.result, value) > 0;
+    });
+    if (maker != tape.crend() && std::ranges::count(cause.other_suspects, maker->site.where) == 0)
+        cause.other_suspects.push_back(maker->site.where);
 }
 
 } // namespace nanscope

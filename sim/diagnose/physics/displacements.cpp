@@ -22,6 +22,12 @@ constexpr double dilution = 20;
 /// A particle is pushed if its answer to a nudge of all is this share of the typical one.
 constexpr double least_share_of_a_push = 0.1;
 
+/// An imbalance must be so many times what blurs it. Drag blurs it only as far as it differs between particles.
+constexpr double blur_margin = 50, drag_margin = 10;
+
+/// Below this, no set of masses cancels better than another.
+constexpr double exact_imbalance = 1e-5;
+
 /// Bytes that are read as the wrong type may be beyond this, and any sum of such masses underflows to a perfect 0.
 constexpr double extreme_mass = 1e50;
 
@@ -61,6 +67,51 @@ bool is_clean(const Displacement& trial, const Contacts& contacts) {
     return is_felt;
 }
 
+/// Moves any set of particles at once, each always by the same amount.
+class JointMoves {
+public:
+    JointMoves(StepLab& lab, const StoredState& state, const KernelChange& change)
+        : lab_(lab), state_(state), terms_{.dt_divisor = instant_divisor, .change = change},
+          base_(lab.effect_of(state, terms_)), moves_(lab.jitter(lab.small_length(), 7)) {}
+
+    const Vec3& move_of(std::size_t index) const { return moves_[index]; }
+
+    Vectors answers_to(std::span<const std::size_t> moved) const {
+        Vectors amounts(moves_.size(), Vec3(0));
+        for (const std::size_t i : moved)
+            amounts[i] = moves_[i];
+        return (lab_.effect_of(nudged(state_, "position", amounts), terms_) - base_).kicks;
+    }
+
+    /// Those that are not held, and feel none that is.
+    std::vector<std::size_t> clear_ones(const Contacts& contacts) const {
+        // The end of a wire may be pinned just by getting no force.
+        const auto is_anchored = [&](std::size_t i) {
+            return contacts.is_held[i] || contacts.base.kicks[i] == Vec3(0);
+        };
+        std::vector<std::size_t> held, clear;
+        for (std::size_t i = 0; i < moves_.size(); ++i)
+            if (is_anchored(i))
+                held.push_back(i);
+        const Vectors to_the_held = held.empty() ? Vectors(moves_.size(), Vec3(0)) : answers_to(held);
+        for (std::size_t i = 0; i < moves_.size(); ++i)
+            if (!is_anchored(i) && to_the_held[i] == Vec3(0))
+                clear.push_back(i);
+        return clear;
+    }
+
+    bool cancel(std::span<const std::size_t> moved, const Contacts& contacts, const Numbers& masses) const {
+        return moved.empty() || imbalance_of(answers_to(moved), masses) < contacts.least_imbalance / dilution;
+    }
+
+private:
+    StepLab& lab_;
+    const StoredState& state_;
+    StepTerms terms_;
+    StepEffect base_;
+    Vectors moves_;
+};
+
 } // namespace
 
 Contacts Contacts::in(StepLab& lab, const StoredState& state, const KernelChange& change) {
@@ -83,6 +134,15 @@ Contacts Contacts::in(StepLab& lab, const StoredState& state, const KernelChange
             glm::length(shifted.kicks[i]) > least || glm::length(shifted.moves[i]) > 0.1 * lab.small_length() ||
             boosted.moves[i] == Vec3(0) || glm::length(boosted.kicks[i]) > 0.1 * lab.small_speed());
     }
+    // A weak term beside a stiff one, as bending is beside a bond, leaves only a small share. So the limit is put as
+    // low as it can be above what else fails to cancel: rounding, a field too weak to count as holding, and drag.
+    const double usual = typical_length(shaken.kicks),
+                 rounding = lab.resolution().rounding * typical_length(state.vectors("velocity"));
+    double blur = std::max(lab.resolution().finest_share, rounding / usual);
+    for (const std::size_t i : contacts.free_ones())
+        blur = std::max({blur, glm::length(shifted.kicks[i]) / glm::length(shaken.kicks[i]),
+                         glm::length(boosted.kicks[i]) / lab.small_speed() / drag_margin});
+    contacts.least_imbalance = std::min(lab.resolution().least_imbalance, blur_margin * blur);
     return contacts;
 }
 
@@ -108,7 +168,9 @@ std::vector<Displacement> free_displacements(StepLab& lab, const StoredState& st
     const std::size_t tries = std::min(particles_tried, free.size());
     std::vector<Displacement> trials;
     for (std::size_t number = 0; number < tries && trials.size() < particles_moved; ++number) {
-        const std::size_t index = free[number * free.size() / tries];
+        // Even strides would take one column of a lattice, which may lie along a wall.
+        const std::size_t first = number * free.size() / tries, last = (number + 1) * free.size() / tries,
+                          index = free[first + 3 * number % (last - first)];
         if (directions[index] == Vec3(0))
             continue;
         Displacement trial =
@@ -119,35 +181,29 @@ std::vector<Displacement> free_displacements(StepLab& lab, const StoredState& st
     return trials;
 }
 
+bool all_cancel(StepLab& lab, const StoredState& state, const Contacts& contacts, const Numbers& masses,
+                const KernelChange& change) {
+    const JointMoves joint(lab, state, change);
+    return joint.cancel(joint.clear_ones(contacts), contacts, masses);
+}
+
 std::optional<Displacement> odd_one_out(StepLab& lab, const StoredState& state, const Contacts& contacts,
                                         const Numbers& masses) {
-    const Vectors moves = lab.jitter(lab.small_length(), 7);
-    const auto answers_to = [&](std::span<const std::size_t> moved) {
-        Vectors amounts(moves.size(), Vec3(0));
-        for (const std::size_t i : moved)
-            amounts[i] = moves[i];
-        return (lab.effect_of(nudged(state, "position", amounts), instant_step) - contacts.base).kicks;
-    };
-    const auto left_over = [&](const Vectors& answers) {
+    const JointMoves joint(lab, state, {});
+    const auto left_over = [&](std::span<const std::size_t> moved) {
+        const Vectors answers = joint.answers_to(moved);
         return glm::length(std::transform_reduce(answers.begin(), answers.end(), masses.begin(), Vec3(0)));
     };
-    std::vector<std::size_t> held, clear;
-    for (std::size_t i = 0; i < moves.size(); ++i)
-        if (contacts.is_held[i])
-            held.push_back(i);
-    const Vectors to_the_held = answers_to(held);
-    for (std::size_t i = 0; i < moves.size(); ++i)
-        if (!contacts.is_held[i] && to_the_held[i] == Vec3(0))
-            clear.push_back(i);
-    if (clear.empty() || imbalance_of(answers_to(clear), masses) < lab.resolution().least_imbalance / dilution)
+    const std::vector<std::size_t> clear = joint.clear_ones(contacts);
+    if (joint.cancel(clear, contacts, masses))
         return std::nullopt;
     std::span<const std::size_t> suspects = clear;
     while (suspects.size() > 1) {
         const auto front = suspects.first(suspects.size() / 2), back = suspects.subspan(front.size());
-        suspects = left_over(answers_to(front)) > left_over(answers_to(back)) ? front : back;
+        suspects = left_over(front) > left_over(back) ? front : back;
     }
-    Displacement trial = Displacement::of(lab, state, contacts, suspects[0], moves[suspects[0]]);
-    if (!is_clean(trial, contacts) || imbalance_of(trial.answers, masses) <= lab.resolution().least_imbalance)
+    Displacement trial = Displacement::of(lab, state, contacts, suspects[0], joint.move_of(suspects[0]));
+    if (!is_clean(trial, contacts) || imbalance_of(trial.answers, masses) <= contacts.least_imbalance)
         return std::nullopt;
     return trial;
 }
@@ -169,8 +225,8 @@ double imbalance_of(const Vectors& answers, const Numbers& masses) {
     return size > 0 ? glm::length(sum) / size : 1;
 }
 
-bool is_mended(const StepLab& lab, double before, double after) {
-    return after <= std::min(lab.resolution().least_imbalance, before / 5);
+bool is_mended(const Contacts& contacts, double before, double after) {
+    return after <= std::min(contacts.least_imbalance, before / 5);
 }
 
 double usual_of(Numbers shares, const Contacts& contacts) {
@@ -186,7 +242,10 @@ std::pair<Numbers, double> best_masses(Investigation& investigation, const Store
             shares.push_back(imbalance_of(trial.answers, masses));
         return usual_of(shares, contacts);
     };
-    const Numbers masses = std::ranges::min(possible_masses(investigation, state), {}, usual_imbalance);
+    // Of those that cancel, the first is the likeliest. A column that is nearly uniform may beat it by rounding.
+    const Numbers masses = std::ranges::min(possible_masses(investigation, state), {}, [&](const Numbers& each) {
+        return std::max(usual_imbalance(each), std::min(contacts.least_imbalance, exact_imbalance));
+    });
     return {masses, usual_imbalance(masses)};
 }
 

@@ -11,6 +11,7 @@ namespace nanscope {
 struct Contacts {
     StepEffect base;             ///< of an instant
     double least_answer = 0;     ///< a smaller change of a kick is rounding
+    double least_imbalance = 0;  ///< forces or torques fail to cancel if this share of them is left
     std::vector<bool> is_pushed; ///< its kick depends on the positions
     std::vector<bool> is_held;   ///< by a wall or a field, which a shift of all changes, or by a pin
 
@@ -37,6 +38,9 @@ std::vector<Displacement> free_displacements(StepLab& lab, const StoredState& st
 /// pins are moved at once, and if that does not cancel, they are halved until one is left.
 std::optional<Displacement> odd_one_out(StepLab& lab, const StoredState& state, const Contacts& contacts,
                                         const Numbers& masses);
+/// Whether the changes cancel if all those are moved at once.
+bool all_cancel(StepLab& lab, const StoredState& state, const Contacts& contacts, const Numbers& masses,
+                const KernelChange& change);
 /// In the lab, for the contacts and these.
 inline constexpr std::int64_t steps_for_displacements = 18;
 
@@ -44,7 +48,7 @@ inline constexpr std::int64_t steps_for_displacements = 18;
 double imbalance_of(const Vectors& answers, const Numbers& masses);
 
 /// Whether a change has mended an imbalance, and not only brought it just below what counts.
-bool is_mended(const StepLab& lab, double before, double after);
+bool is_mended(const Contacts& contacts, double before, double after);
 
 /// The neighbour of a pinned particle gets no reaction, so this is the median, or with pins the least.
 double usual_of(Numbers shares, const Contacts& contacts);

@@ -88,6 +88,16 @@ Detection ask_in_each_state(Investigation& investigation, std::int64_t lab_steps
     return detection;
 }
 
+std::optional<Detection> unless_a_line_is_named(const Investigation& investigation) {
+    if (std::ranges::none_of(investigation.explanation.findings, [](const Cause& finding) {
+            return finding.where.line > 0 &&
+                   (finding.kind == CauseClass::Symmetry || finding.kind == CauseClass::Momentum ||
+                    finding.kind == CauseClass::Neighbours);
+        }))
+        return std::nullopt;
+    return Detection::not_checked("Another law is broken, on a line that may break this one too.");
+}
+
 bool is_binding(const Investigation& investigation, std::string_view law) {
     return std::ranges::count(investigation.given.binding_laws, law) > 0;
 }

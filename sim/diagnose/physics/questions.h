@@ -36,6 +36,10 @@ std::string listed_steps(const std::vector<std::int64_t>& steps);
 Detection ask_in_each_state(Investigation& investigation, std::int64_t lab_steps, const std::string& kept,
                             const std::function<Answer(StepLab&, const StoredState&)>& ask);
 
+/// One slip breaks several laws. For those that count only with a search for the line, this says that there is no
+/// need of one, if a broken law has been followed to a line already.
+std::optional<Detection> unless_a_line_is_named(const Investigation& investigation);
+
 /// Whether watch.laws has this one. A law that is broken is often meant to be, so only then is that a cause by itself.
 bool is_binding(const Investigation& investigation, std::string_view law);
 

@@ -14,6 +14,9 @@ namespace {
 /// Two responses differ from this share of their own size, and of this share of the typical one.
 constexpr double least_difference = 0.02, least_share_of_typical = 0.05;
 
+/// Velocities are nudged so many times harder, or a damper would hide beside its spring.
+constexpr double damper_weight = 10;
+
 constexpr int trials_of_a_list = 3;
 
 } // namespace
@@ -21,7 +24,8 @@ constexpr int trials_of_a_list = 3;
 NearbyStates NearbyStates::around(const StepLab& lab, const StoredState& state) {
     const auto shaken = [&](const StoredState& from, double times, std::uint64_t draw) {
         return nanscope::nudged(nanscope::nudged(from, "position", lab.jitter(times * lab.small_length(), draw)),
-                                "velocity", lab.jitter(times * lab.small_speed(), draw + 1));
+                                "velocity",
+                                lab.jitter((times > 1 ? times : damper_weight) * lab.small_speed(), draw + 1));
     };
     StoredState plain = shaken(state, shake_share / lab.resolution().nudge, 1);
     StoredState near = shaken(plain, 1, 3);

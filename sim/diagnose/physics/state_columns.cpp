@@ -62,6 +62,29 @@ std::vector<StateColumn> columns_of(const StoredState& state) {
     return columns;
 }
 
+Vectors VectorColumns::read(const StoredState& state) const {
+    Vectors vectors(particles_in(state), Vec3(0));
+    for (int axis = 0; const StateColumn& column : axes) {
+        const Numbers values = column.read(state);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            vectors[i][axis] = values[i];
+        ++axis;
+    }
+    return vectors;
+}
+
+std::vector<VectorColumns> vectors_of(const StoredState& state) {
+    const std::vector<StateColumn> columns = columns_of(state);
+    std::vector<VectorColumns> vectors;
+    for (const StateColumn& x : columns)
+        if (const StateColumn* y = x.scalar.is_floating() ? counterpart(columns, x, 0, 1) : nullptr) {
+            vectors.push_back({{x, *y}});
+            if (const StateColumn* z = counterpart(columns, x, 0, 2))
+                vectors.back().axes.push_back(*z);
+        }
+    return vectors;
+}
+
 bool is_kernel_array(std::string_view name) {
     return name.starts_with("kernel.");
 }
@@ -83,6 +106,27 @@ StoredState with_axes_exchanged(const StoredState& state, int first, int second,
         column.write(mirrored, values);
     }
     return mirrored;
+}
+
+StoredState with_axis_reversed(const StoredState& state, int axis, double centre) {
+    StoredState mirrored = state;
+    for (const VectorColumns& vector : vectors_of(state)) {
+        if (axis >= std::ssize(vector.axes))
+            continue;
+        const StateColumn& column = vector.axes[static_cast<std::size_t>(axis)];
+        Numbers values = column.read(state);
+        for (double& value : values)
+            value = (column.array == "position" ? 2 * centre : 0) - value;
+        column.write(mirrored, values);
+    }
+    return mirrored;
+}
+
+StoredState at_rest(const StoredState& state) {
+    StoredState still = state;
+    for (std::size_t i = 0; i < particles_in(state); ++i)
+        still.set_vector("velocity", i, Vec3(0));
+    return still;
 }
 
 StoredState reordered(const StoredState& state, const std::vector<std::size_t>& order) {

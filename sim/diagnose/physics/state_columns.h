@@ -21,12 +21,27 @@ struct StateColumn {
 /// Those of every array that has one element for each particle, or two to four plain numbers.
 std::vector<StateColumn> columns_of(const StoredState& state);
 
+/// The columns of one vector, as their names tell: acc.x and acc.y, or ax, ay and az.
+struct VectorColumns {
+    std::vector<StateColumn> axes;
+
+    Vectors read(const StoredState& state) const;
+};
+
+std::vector<VectorColumns> vectors_of(const StoredState& state);
+
 /// Whether an array of a state is a buffer of the kernels, and not one of the engine's own.
 bool is_kernel_array(std::string_view name);
 
 /// The state in a mirror that exchanges two axes. Which numbers belong to an axis is told by their names, as in acc.x
 /// and ax. The vectors of `axial` arrays also change their sign, as a spin does.
 StoredState with_axes_exchanged(const StoredState& state, int first, int second, const Texts& axial = {});
+
+/// The state in a mirror that stands across one axis, at `centre`.
+StoredState with_axis_reversed(const StoredState& state, int axis, double centre);
+
+/// The state with no velocities.
+StoredState at_rest(const StoredState& state);
 
 /// Particle i of the result is particle `order[i]` of the state.
 StoredState reordered(const StoredState& state, const std::vector<std::size_t>& order);

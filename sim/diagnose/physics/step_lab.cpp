@@ -23,14 +23,16 @@ constexpr Budget question_budget{.times_the_run = 2, .least = 2e9, .most = 20e9}
 constexpr double double_slowdown = 2, work_per_lab_step = 3e5, work_per_carried_particle = 2e3;
 /// The square of a nudge and the rounding of what it changes must both be far below it.
 constexpr Resolution in_double_precision{
-    .nudge = 1e-5, .rounding = 1e-14, .least_answer = 1e-4, .least_imbalance = 0.005};
-constexpr Resolution as_recorded{.nudge = 3e-3, .rounding = 1e-6, .least_answer = 1e-2, .least_imbalance = 0.05};
+    .nudge = 1e-5, .rounding = 1e-14, .least_answer = 1e-4, .least_imbalance = 0.005, .finest_share = 1e-6};
+constexpr Resolution as_recorded{
+    .nudge = 3e-3, .rounding = 1e-6, .least_answer = 1e-2, .least_imbalance = 0.05, .finest_share = 1e-2};
 /// If more than this share of a program's particles jump past a neighbour in a step, it has sorted them.
 constexpr double most_jumps = 0.1;
 /// The step that refreshes stored forces is this much shorter. Kernels may divide by dt, so it cannot be 0.
-constexpr double refresh_divisor = 1e9;
+constexpr double least_step_divisor = 1e9;
 /// A cure must hold so many times as long as the run did, and for so many steps more.
 constexpr double cure_lifetimes = 1.5, cure_margin = 50;
+constexpr std::int64_t most_round_trips = 200;
 
 } // namespace
 
@@ -75,7 +77,8 @@ std::int64_t StepLab::allowance(Investigation& investigation) {
 
 StepLab::StepLab(Investigation& investigation)
     : investigation_(investigation), setup_(investigation.final_setup()),
-      resolution_(setup_.program ? as_recorded : in_double_precision), dt_(investigation.scene.get(keys::dt)) {
+      resolution_(setup_.program ? as_recorded : in_double_precision), refresh_divisor_(least_step_divisor),
+      dt_(investigation.scene.get(keys::dt)) {
     prepare_scene();
     Engine& engine = engine_for({});
     const auto taken_from_the_run = [&](std::int64_t step) {
@@ -95,9 +98,22 @@ StepLab::StepLab(Investigation& investigation)
             nudged(states_.empty() ? first_ : states_.back(), "position", jitter(shake_share * spacing_, 0));
         const Vectors fresh = state_after(shaken).vectors("velocity");
         needs_refreshing_ = fresh != state_after(shaken, {.refreshes = false}).vectors("velocity");
+        if (needs_refreshing_ && stores_noise(shaken, fresh))
+            refresh_divisor_ = instant_divisor;
     } catch (const LabFault&) {
         needs_refreshing_ = true;
     }
+}
+
+/// A random force goes as 1/sqrt(dt). One that was stored in a step of no length would drown all others in the next.
+bool StepLab::stores_noise(const StoredState& start, const Vectors& velocities_after) {
+    const auto kick_size = [&](const Vectors& after) {
+        return typical_length((StepEffect{after, after} - StepEffect{after, start.vectors("velocity")}).kicks);
+    };
+    refresh_divisor_ = instant_divisor;
+    const double calm = kick_size(state_after(start).vectors("velocity"));
+    refresh_divisor_ = least_step_divisor;
+    return kick_size(velocities_after) > telling_speed_ratio * calm;
 }
 
 void StepLab::prepare_scene() {
@@ -179,7 +195,8 @@ StoredState StepLab::as_held(StoredState state) const {
     return with_buffers_edited(std::move(state), layout);
 }
 
-StoredState StepLab::advanced(Engine& engine, const StoredState& start, double dt, const StepTerms& terms) {
+StoredState StepLab::advanced(Engine& engine, const StoredState& start, double dt, const StepTerms& terms,
+                              std::int64_t steps) {
     investigation_.progress.check();
     if (!setup_.program && engine.scene().get(keys::dt) != dt) {
         Scene scene = engine.scene();
@@ -190,7 +207,7 @@ StoredState StepLab::advanced(Engine& engine, const StoredState& start, double d
     if (engine.tracer())
         engine.tracer()->give(
             {.focus = terms.taped, .tapes = terms.taped.has_value(), .alteration = terms.change.alteration});
-    if (engine.advance(1).empty() || engine.fault())
+    if (engine.advance(steps).empty() || engine.fault())
         throw LabFault();
     if (terms.taped) {
         const std::vector<TraceRecord> more = engine.tracer()->tape();
@@ -203,10 +220,12 @@ StoredState StepLab::advanced(Engine& engine, const StoredState& start, double d
 
 StoredState StepLab::state_after(const StoredState& start, const StepTerms& terms) {
     Engine& engine = engine_for(terms);
-    if (!terms.refreshes || !needs_refreshing_)
+    // Stored noise is too strong for a step that is longer than the one which drew it.
+    if (!terms.refreshes || !needs_refreshing_ ||
+        (refresh_divisor_ == instant_divisor && terms.dt_divisor < instant_divisor))
         return advanced(engine, start, dt_ / terms.dt_divisor, terms);
     StoredState fresh = start;
-    for (Array& array : advanced(engine, start, dt_ / refresh_divisor, terms).arrays)
+    for (Array& array : advanced(engine, start, dt_ / refresh_divisor_, terms).arrays)
         // Even such a step bounces a particle that is in a wall.
         if (array.name != "position" && array.name != "velocity")
             *fresh.find(array.name) = std::move(array);
@@ -243,12 +262,20 @@ bool StepLab::cures_fault(const KernelChange& change, const std::function<void(S
         cure_lifetimes * static_cast<double>(investigation_.given.step - first_.sample.step) + cure_margin);
     if (steps > allowance(investigation_))
         return false;
+    // Carrying the state to the host costs far more than a small step. A run that holds with the edit done only now
+    // and then needs no more of it.
+    const std::int64_t stride = steps / most_round_trips + 1;
+    return stays_calm(steps, stride, change, edit) || (edit && stride > 1 && stays_calm(steps, 1, change, edit));
+}
+
+bool StepLab::stays_calm(std::int64_t steps, std::int64_t stride, const KernelChange& change,
+                         const std::function<void(StoredState&)>& edit) {
     StoredState state = first_;
     try {
-        for (std::int64_t step = 0; step < steps; ++step) {
+        for (std::int64_t step = 0; step < steps; step += stride) {
             if (edit)
                 edit(state);
-            state = state_after(state, {.refreshes = false, .change = change});
+            state = advanced(engine_for({.change = change}), state, dt_, {.change = change}, stride);
             if (state.sample.max_speed > investigation_.last_speed() / telling_speed_ratio)
                 return false;
         }

@@ -44,7 +44,8 @@ struct Resolution {
     double nudge;           ///< as a share of the particles' spacing
     double rounding;        ///< of a position or a velocity, with a wide margin, as a share of it
     double least_answer;    ///< below this share of the typical answer to a nudge, there is none
-    double least_imbalance; ///< forces or torques fail to cancel if this share of them is left
+    double least_imbalance; ///< forces or torques fail to cancel if this share of them is left, however blurred
+    double finest_share;    ///< of an answer, that can be told at best
 };
 
 /// A state that was made up has led the kernels into a fault, or a program has sorted it, and so tells nothing.
@@ -96,9 +97,13 @@ public:
 private:
     void prepare_scene();
     void find_scales();
+    bool stores_noise(const StoredState& start, const Vectors& velocities_after);
     Engine& engine_for(const StepTerms& terms);
     StoredState as_held(StoredState state) const;
-    StoredState advanced(Engine& engine, const StoredState& start, double dt, const StepTerms& terms);
+    StoredState advanced(Engine& engine, const StoredState& start, double dt, const StepTerms& terms,
+                         std::int64_t steps = 1);
+    bool stays_calm(std::int64_t steps, std::int64_t stride, const KernelChange& change,
+                    const std::function<void(StoredState&)>& edit);
 
     Investigation& investigation_;
     Setup setup_;
@@ -110,6 +115,7 @@ private:
     Vec3 axes_{1};
     bool needs_refreshing_ = true; ///< a step uses something that the one before has computed
     std::vector<TraceRecord> tape_;
+    double refresh_divisor_; ///< of dt, for the step that refreshes that
     double dt_, spacing_ = 0, small_length_ = 0, small_speed_ = 0;
 };
 

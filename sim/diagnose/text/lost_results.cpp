@@ -3,6 +3,7 @@
 #include "sim/base/text.h"
 #include "sim/diagnose/text/phrases.h"
 #include "sim/diagnose/traced_replay.h"
+#include "sim/user/binding/names.h"
 #include "sim/user/frontend/tokens.h"
 
 #include <fmt/format.h>
@@ -120,6 +121,17 @@ std::string LostResult::text() const {
                            : fmt::format(" It computes {}, and never uses {}.", join(unused, ", "), pronoun(unused)));
 }
 
+std::vector<TextGap> gaps_of(Investigation& investigation) {
+    KernelUses uses;
+    if (const KernelInfo* info = investigation.run().engine().kernel_info())
+        for (const BindingRow& row : info->bindings) {
+            uses.launched.insert(row.kernels.begin(), row.kernels.end());
+            if (row.gets == meaning_of(ValueSource::Dt))
+                uses.time_steps.insert(row.argument);
+        }
+    return gaps_in(as_read(investigation.final_source()).files, uses, investigation.odd_lines());
+}
+
 std::vector<LostResult> lost_results(Investigation& investigation) {
     TracedReplay& replay = *investigation.replay();
     replay.run(replay.earliest(), std::min(std::max<std::int64_t>(0, replay.earliest()) + 1, investigation.given.step));
@@ -131,6 +143,9 @@ std::vector<LostResult> lost_results(Investigation& investigation) {
             file != files.end() && known.insert(launch.kernel->name).second)
             if (std::optional<LostResult> lost = lost_result_of(*launch.kernel, *file))
                 all.push_back(std::move(*lost));
+    for (const TextGap& gap : gaps_of(investigation))
+        if (const auto lost = std::ranges::find(all, gap.function, &LostResult::kernel); lost != all.end())
+            lost->end = gap.places[0];
     std::ranges::stable_sort(
         all, {}, [](const LostResult& lost) { return std::pair(!lost.stores_nothing, lost.unused.empty()); });
     return all;

@@ -8,7 +8,9 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace nanscope {
@@ -94,6 +96,7 @@ public:
             for (auto first = copies.begin(); copies.size() % 3 == 0 && first != copies.end(); first += 3)
                 look_at_triple({first, first + 3}, copies.size() == 3);
         }
+        look_at_swizzles();
         return std::move(found_);
     }
 
@@ -215,6 +218,26 @@ private:
                           spelled_like(first, third),
                           line_of(missing == 2 ? first : second),
                           offset_of(neighbour) + neighbour.text().size()});
+    }
+
+    /// As in `a.xy - b.xz`: one that the file has just once, and that is a letter away from one that it has often.
+    void look_at_swizzles() {
+        std::map<std::string_view, std::vector<const Word*>> uses;
+        for (std::size_t at = 1; at < words_.size(); ++at)
+            if (const std::string_view text = words_[at].text; words_[at - 1].text == "." && text.size() > 1 &&
+                                                               text.find_first_not_of("xyzw") == std::string_view::npos)
+                uses[text].push_back(&words_[at]);
+        for (const auto& [rare, once] : uses)
+            for (const auto& [usual, often] : uses)
+                if (once.size() == 1 && often.size() >= 3 && rare.size() == usual.size() &&
+                    std::transform_reduce(rare.begin(), rare.end(), usual.begin(), 0, std::plus(),
+                                          std::not_equal_to()) == 1)
+                    found_.push_back({OddLine::Kind::SameAxis,
+                                      {file_.name, line_at(once[0]->text.data())},
+                                      std::string(rare),
+                                      std::string(usual),
+                                      line_at(often[0]->text.data()),
+                                      static_cast<std::size_t>(once[0]->text.data() - file_.text.data())});
     }
 
     static bool is_along(const Phrase& phrase, std::string_view word) {

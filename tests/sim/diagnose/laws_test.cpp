@@ -48,6 +48,47 @@ TEST(Laws, EachSlipBreaksItsOwnAndIsFoundOnItsLine) {
     }
 }
 
+TEST(Laws, SignsAndWeakTermsAreFoundBetweenWalls) {
+    const auto explained = [](int slip) {
+        return test::run_json(
+            {"explain", "tests/sim/diagnose/signs/scene.toml", "--set", fmt::format("kernel.args.slip={}", slip)}, 0);
+    };
+    EXPECT_EQ(explained(0).at("findings"), nlohmann::json::array());
+    for (const auto& [slip, check, line] : {std::tuple(1, "neighbours", 5),
+                                            {2, "boost", 23},
+                                            {3, "cutoff", 25},
+                                            {4, "gradient", 27},
+                                            {5, "momentum", 30},
+                                            {6, "reflection", 34},
+                                            {7, "kick", 41}}) {
+        const nlohmann::json report = explained(slip), &first = report.at("findings").at(0);
+        EXPECT_EQ(check_named(report, check)["outcome"], "found") << slip;
+        EXPECT_EQ(first.value("line", 0), line) << first["summary"];
+    }
+}
+
+TEST(Laws, ATestThatLetsAZeroDivisorThroughIsTheLine) {
+    const KernelScene scene("steps = 1\nparticles = [{count = 4}]",
+                            R"(kernel void pull(global const float4* pos, global float4* vel) {
+        float r2 = dot(pos[get_global_id(0)] - pos[0], pos[get_global_id(0)] - pos[0]);
+        if (r2 >= 0.0f) {
+            float r = sqrt(r2);
+            vel[get_global_id(0)].x += 1 / r;
+        }
+    })");
+    const nlohmann::json cause = scene.explained().at("cause");
+    EXPECT_EQ(cause["line"], 3);
+    EXPECT_EQ(cause.at("other_suspects").at(0)["line"], 5);
+}
+
+TEST(Laws, TheLineThatMadeAStrayIndexIsASuspect) {
+    const KernelScene scene("steps = 1\nparticles = [{count = 4}]", R"(kernel void copy(global float4* pos) {
+        int twin = 9 * get_global_id(0);
+        pos[twin].x = 0;
+    })");
+    EXPECT_EQ(scene.explained().at("cause").at("other_suspects").at(0)["line"], 2);
+}
+
 TEST(Laws, ABindingOneGivesACauseWithItsCallSite) {
     const nlohmann::json cause = with_slip(1, "watch.laws=['symmetry']", 3).at("cause");
     EXPECT_EQ(cause["line"], 7);

@@ -23,6 +23,7 @@ TEST(OddLines, AreFoundWithTheirMending) {
            "c.y = a.z*b.x - a.x*b.z"},
           {"if (p.x < lo.x) {}\nif (p.y < lo.y) {}\nif (p.z < lo.x) {}", StrayAxis, 4, "if (p.z < lo.z)"},
           {"a = (float3)(dx, dx, dz);", SameAxis, 2, "dy"},
+          {"a.xy = b.xy;\nc.xy = d.xz;", SameAxis, 3, "xy"},
           {"a.x += f * dx;\na.y += f * dy;\na.z -= f * dz;", OtherSign, 4, "a.z += f * dz"},
           {"r = dx * dx - dy * dy + dz * dz;", OtherSign, 2, "+ dy * dy"},
           {"a.x += f * dx;\na.z += f * dz;", MissingLine, 2, "a.y += f * dy"},

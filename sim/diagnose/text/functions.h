@@ -1,0 +1,44 @@
+#pragma once
+
+#include "sim/diagnose/text/phrases.h"
+
+#include <cstdint>
+
+namespace nanscope {
+
+/// A simple statement, or the head of one that has others within it. An empty statement is left out.
+struct Statement {
+    enum class Kind { Simple, Test, Loop, Block };
+    static constexpr std::size_t none = SIZE_MAX;
+
+    Kind kind = Kind::Simple;
+    std::span<const Word> words; ///< without the semicolon
+    std::size_t parent = none;
+    std::size_t end = 0;         ///< the number of the first statement that is not within it
+    int line = 0, last_line = 0; ///< the second is that of all that is within it
+
+    bool mentions(std::string_view name) const;
+};
+
+/// The outline of a function. Only brackets and keywords are parsed, so any dialect will do.
+struct FunctionText {
+    std::string_view name;
+    std::vector<std::span<const Word>> parameters; ///< each ends with its name
+    std::vector<Statement> statements;             ///< in the order of the text
+
+    /// The end of the block that a statement stands in.
+    std::size_t end_of_scope(std::size_t statement) const;
+    /// The statement itself, or the one around it that stands directly in `scope`.
+    std::size_t outermost_around(std::size_t statement, std::size_t scope = Statement::none) const;
+};
+
+/// `words` are those of the source.
+std::vector<FunctionText> functions_in(std::string_view source, std::span<const Word> words);
+
+/// Whether this word is that variable, and not a member of the same name.
+bool is_variable(std::span<const Word> words, std::size_t at, std::string_view name);
+
+/// At the commas that stand in no bracket.
+std::vector<std::span<const Word>> split_at_commas(std::span<const Word> words);
+
+} // namespace nanscope
