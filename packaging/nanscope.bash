@@ -7,6 +7,7 @@ _nanscope() {
     --set) choices=$("$1" scenes --keys | sed -n 's/^| `\([^`*]*\)`.*/\1=/p' | tr '#' 0) && compopt -o nospace ;;
     --device) choices='cpu gpu' ;;
     --atom-style) choices='atomic charge bond molecular full sphere' ;;
+    --encoding) choices='text binary compressed' ;;
     *)
         if [[ $word == -* ]]; then
             choices=$("$1" "${command[@]}" --help | grep -oE '^  (-.,)?--[a-z-]+' | grep -oe '--.*')

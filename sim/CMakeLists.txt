@@ -4,7 +4,8 @@ set_source_files_properties(records/saved_run.cpp PROPERTIES COMPILE_DEFINITIONS
 nanscope_embed(nanscope_core FROM "${PROJECT_SOURCE_DIR}" "kernels/*" "resources/*" FROM "${RANDOM123_INCLUDE}"
                Random123/philox.h Random123/array.h Random123/features/openclfeatures.h)
 
-nanscope_layer(nanscope_formats formats PUBLIC nanscope_core PRIVATE ZLIB::ZLIB FastFloat::fast_float)
+nanscope_layer(nanscope_formats formats PUBLIC nanscope_core PRIVATE ZLIB::ZLIB FastFloat::fast_float
+               LibArchive::LibArchive pugixml::pugixml PkgConfig::lz4 PkgConfig::nettle)
 
 nanscope_layer(nanscope_models models PUBLIC nanscope_formats)
 

@@ -5,6 +5,7 @@
 #include "sim/base/errors.h"
 #include "sim/base/files.h"
 #include "sim/base/text.h"
+#include "sim/formats/file_series.h"
 #include "sim/formats/particle_format.h"
 #include "sim/io/input.h"
 #include "sim/records/saved_run.h"
@@ -68,9 +69,15 @@ void add_file_options(CLI::App& command, Options& options) {
     command.add_option("--frame", options.frame, "The one frame of a particle file to take, from 0")
         ->type_name("N|last");
     command
-        .add_option("--atom-style", options.atom_style,
-                    "Of a LAMMPS data file: atomic, charge, bond, molecular, full or sphere")
+        .add_option("--atom-style", options.atom_style, "Of a LAMMPS data file, such as atomic, full, sphere or sph")
         ->type_name("STYLE");
+    command.add_option("--columns", options.columns, "Name a table's columns, as in x,y,z,vx,_; _ leaves one out")
+        ->type_name("NAMES");
+}
+
+void add_encoding(CLI::App& command, Options& options) {
+    command.add_option("--encoding", options.encoding, "Of the VTK files that are written; by default binary")
+        ->type_name("text|binary|compressed");
 }
 
 /// Before any driver is loaded, as that is when they look.
@@ -95,11 +102,13 @@ void add_scene_options(CLI::App& command, Options& options, const std::string& s
         ->type_name("INDEX|NAME|cpu|gpu");
 }
 
-void add_input(CLI::App& command, Options& options, bool required) {
-    command
-        .add_option("INPUT", options.input,
-                    "A built-in scene's name, a scene (.toml), a kernel (.cl, .cu), a particle file, a saved run "
-                    "(.nsrun) or a figure (.png). Or, after --, an OpenCL or CUDA program with its own arguments")
+void add_input(CLI::App& command, Options& options, bool required, bool takes_several = false) {
+    const std::string help =
+        "A built-in scene's name, a scene (.toml), a kernel (.cl, .cu), a particle file or a series "
+        "of them, a saved run (.nsrun) or a figure (.png). Or, after --, an OpenCL or CUDA "
+        "program with its own arguments";
+    (takes_several ? command.add_option("INPUT", options.inputs, help)
+                   : command.add_option("INPUT", options.input, help))
         ->type_name("")
         ->required(required && options.program.empty());
     command.add_flag("--unguarded", options.unguarded,
@@ -117,11 +126,13 @@ void add_logging_flags(CLI::App& command) {
 }
 
 void add_run_options(CLI::App& run, Options& options) {
-    add_input(run, options, true);
+    add_input(run, options, true, true);
     add_scene_options(run, options, "How many steps to take; by default the scene's");
-    run.add_option("--output", options.output,
-                   "Write the final state as .xyz, .data, .dump, .gsd or .csv, with or without .gz")
+    run.add_option(
+           "--output", options.output,
+           "Write the final state as .xyz, .data, .dump, .gsd, .vtk, .vtp, .vtu, .pvd or .csv, with or without .gz")
         ->type_name("FILE.xyz");
+    add_encoding(run, options);
     add_count(
         run, "--every", options.every, 1,
         "The steps between the frames of --record, and of --output as a trajectory; without --output, thin the log");
@@ -168,7 +179,7 @@ void describe_commands(CLI::App& app, Options& options, Subcommand& chosen) {
     app.footer("Exit status: 0 healthy, 1 the machine failed, 2 bad input, 3 the simulation has a fault, "
                "4 a kernel crashed the OpenCL driver, 130 interrupted.");
 
-    add_input(app, options, false);
+    add_input(app, options, false, true);
     add_scene_options(app, options, "Pause at this step");
     add_size(app, options, "The window's size");
     app.add_flag("--paused", options.paused, "Start paused");
@@ -201,11 +212,17 @@ void describe_commands(CLI::App& app, Options& options, Subcommand& chosen) {
         ->type_name("X");
 
     CLI::App& convert = add("convert", convert_command, "Convert a particle file or a trajectory");
-    convert.add_option("IN", options.input, "XYZ, LAMMPS data or dump, GSD or CSV")->type_name("")->required();
+    convert
+        .add_option("IN", options.input,
+                    "XYZ, LAMMPS, GSD, VTK, NumPy or a table; or a folder or a quoted pattern of them")
+        ->type_name("")
+        ->required();
     convert.add_option("OUT", options.output, "Its name gives the format; .gz compresses")->type_name("")->required();
     add_file_options(convert, options);
+    add_encoding(convert, options);
     add_count(convert, "--every", options.every, 1, "Keep every Nth frame");
-    convert.add_option("--set", options.assignments, "particles.0.frame or particles.0.atom_style")
+    convert
+        .add_option("--set", options.assignments, "particles.0.frame, particles.0.atom_style or particles.0.columns")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
 
@@ -247,11 +264,10 @@ std::span<char*> program_among(std::span<char*> arguments) {
     if (dashes == arguments.end() || dashes + 1 == arguments.end())
         return {};
     const std::string word = dashes[1];
-    constexpr std::array<std::string_view, 3> inputs{".toml", ".nsrun", ".png"};
     std::error_code ignored;
-    const bool is_input = std::ranges::count(inputs, extension_of(word)) > 0 || names_kernels(word) ||
-                          builtin_scene_file(word + ".toml") ||
-                          (format_of_name(word) && (std::filesystem::exists(word, ignored) || !is_program(word)));
+    const bool is_input = names_scene_or_run(word) || names_kernels(word) || builtin_scene_file(word + ".toml") ||
+                          (format_of_name(word) && (std::filesystem::exists(word, ignored) || !is_program(word))) ||
+                          (is_series(word) && !is_program(word));
     constexpr std::array<std::string_view, 6> without_programs{"convert", "export-lammps", "devices",
                                                                "new",     "scenes",        "bench"};
     return is_input || std::ranges::find(without_programs, std::string_view(arguments[1])) != without_programs.end()
@@ -264,8 +280,9 @@ std::span<char*> program_among(std::span<char*> arguments) {
 Opening open_input_of(const Options& options, const std::vector<std::string>& assignments) {
     if (!options.program.empty() && !options.input.empty())
         throw InputError("give either an input or a program after --, not both", {options.input});
-    return options.program.empty() ? read_input(options.input, assignments)
-                                   : open_program(options.program, assignments);
+    if (!options.program.empty())
+        return open_program(options.program, assignments);
+    return read_inputs(options.inputs.empty() ? Texts{options.input} : options.inputs, assignments);
 }
 
 int run_command_line(int argc, char** argv) {
@@ -289,6 +306,10 @@ int run_command_line(int argc, char** argv) {
         } catch (const CLI::ParseError& error) {
             throw InputError(std::string(error.what()) + "; --help lists the options");
         }
+        if (!options.inputs.empty())
+            options.input = options.inputs[0];
+        if (!options.columns.empty())
+            options.assignments.push_back("particles.0.columns=" + options.columns);
         if (options.unguarded)
             options.assignments.emplace_back("kernel.guards=false");
         if (options.follow)

@@ -19,6 +19,7 @@ enum ExitStatus {
 /// The command line, parsed. Each command reads the options that it offers.
 struct Options {
     std::string input;
+    std::vector<std::string> inputs;  ///< all that were named, where a command takes a series; `input` is the first
     std::vector<std::string> program; ///< in place of the input: a command to attach to
     std::vector<std::string> names;
     std::vector<std::string> assignments;
@@ -33,6 +34,8 @@ struct Options {
     double save_every = 600;
     std::string frame;
     std::string atom_style;
+    std::string columns;
+    std::string encoding;
     std::string output;
     std::string log;
     std::string screenshot;

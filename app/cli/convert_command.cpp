@@ -34,10 +34,12 @@ std::string series_pattern(const std::string& path) {
 void refuse_names_of_one_series(const Options& options) {
     if (std::error_code ignored; std::filesystem::is_regular_file(options.output, ignored) &&
                                  series_pattern(options.input) == series_pattern(options.output))
-        throw InputError(fmt::format("this name and {} are of one series, as a shell pattern gives them, and convert "
-                                     "would overwrite the second. Name another output, or delete this one first",
-                                     options.input),
-                         {options.output});
+        throw InputError(
+            fmt::format(
+                "this name and {} are of one series, as a shell pattern gives them, and convert "
+                "would overwrite the second. Put a pattern in quotes and name another output, or delete this one first",
+                options.input),
+            {options.output});
 }
 
 } // namespace
@@ -48,7 +50,7 @@ int convert_command(const Options& options) {
     scene.set(keys::group::file.of(0), options.input);
     for (const std::string& assignment : options.assignments)
         apply_assignment(scene, assignment);
-    ParticleWriter::check(options.output, false);
+    ParticleWriter::check(options.output, {.encoding = options.encoding});
     check_outputs({{"convert", options.output}}, files_read(options.input, scene));
     refuse_names_of_one_series(options);
     const std::unique_ptr<FrameReader> reader = open_group_file(scene, 0);
@@ -57,11 +59,14 @@ int convert_command(const Options& options) {
     const auto every = static_cast<std::size_t>(options.every.value_or(1));
     const bool has_several = which == Value(std::string("all")) && reader->begins(every);
     if (const ParticleFormat& format = format_to_write(options.output); has_several && !format.holds_several_frames)
-        throw InputError("a " + format.name + " file holds one frame only: choose it with --frame 0 or --frame last",
-                         {options.output});
+        throw InputError(
+            "a " + format.name +
+                " file holds one frame only: choose it with --frame 0 or --frame last, or write a .pvd or a .dump",
+            {options.output});
 
-    const std::unique_ptr<ParticleWriter> writer =
-        ParticleWriter::open(options.output, {.has_several_frames = has_several, .atom_style = options.atom_style});
+    const std::unique_ptr<ParticleWriter> writer = ParticleWriter::open(
+        options.output,
+        {.has_several_frames = has_several, .atom_style = options.atom_style, .encoding = options.encoding});
     std::set<std::string>& notes = writer->notes;
     if (!frame->pair_coefficients.rows.empty() || !frame->bond_coefficients.rows.empty())
         notes.insert("the coefficients of forces are left out");

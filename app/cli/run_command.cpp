@@ -33,7 +33,7 @@ RunTotals run_steps(Timeline& timeline, RunOutputs& outputs, std::int64_t steps,
         totals.sums = {};
         totals.sums.add(timeline.engine().sample());
     }
-    outputs.record({timeline.engine().sample()});
+    outputs.record({timeline.setup()->with_logged(timeline.engine().sample())});
     FirstPrintouts printouts;
     if (timeline.step() > 0)
         printouts.begin_after(timeline.step());

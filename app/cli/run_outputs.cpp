@@ -41,7 +41,8 @@ bool holds_something(const std::string& path) {
 
 void RunOutputs::check(const Options& options) {
     if (!options.output.empty())
-        ParticleWriter::check(options.output, options.every.has_value());
+        ParticleWriter::check(options.output,
+                              {.has_several_frames = options.every.has_value(), .encoding = options.encoding});
     check_extension("--log", options.log, {".csv", ".log", ".txt"});
     check_extension("--screenshot", options.screenshot, {".png"});
     check_extension("--report", options.report, {".html", ".htm"});
@@ -69,9 +70,10 @@ RunOutputs::RunOutputs(const Options& options, const Opening& opening, Timeline&
     if (!options.log.empty())
         log_ = open_log(options.log, options.output.empty() ? options.every.value_or(1) : 1);
     if (!options.output.empty() && options.every)
-        trajectory_ = open_trajectory(options.output, *options.every);
+        trajectory_ = open_trajectory(options.output, *options.every, options.encoding);
     else if (!options.output.empty())
-        final_state_ = std::make_unique<ParticleOutput>(options.output, WriteOptions{.atom_style = options.atom_style});
+        final_state_ = std::make_unique<ParticleOutput>(
+            options.output, WriteOptions{.atom_style = options.atom_style, .encoding = options.encoding});
     if (!options.save.empty())
         save_ = std::make_unique<SaveFile>(options.save, options.save_every);
 

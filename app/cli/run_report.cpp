@@ -95,6 +95,8 @@ std::string run_report_json(const Timeline& run, const RunTotals& totals, const 
     }
     for (const OwnPlot& plot : own_plots_of(engine.scene()))
         report["observables"][plot.name] = json_number(engine.sample().reading(plot.definition()));
+    for (const Reading& logged : run.setup()->with_logged({}).readings)
+        report["thermo"][logged.definition] = json_number(logged.value);
     report["partial_observables"] = Json::object();
     for (const auto& [name, field] : observables)
         if (const std::string_view caveat = caveat_on(field, engine.known_forces()); !caveat.empty())
@@ -198,6 +200,8 @@ std::string run_report_text(const Timeline& run, const RunTotals& totals, const 
     }
     for (const OwnPlot& plot : own_plots_of(engine.scene()))
         text += fmt::format("  {:<25} {}\n", plot.name, short_number(engine.sample().reading(plot.definition()), 8));
+    for (const Reading& logged : run.setup()->with_logged({}).readings)
+        text += fmt::format("  {:<25} {}\n", logged.definition + " (log)", short_number(logged.value, 8));
     return text + fmt::format("  {:<26}{}\n", "state_hash", hash);
 }
 

@@ -23,11 +23,12 @@ private:
     void start(const FileMark* mark) override { lacks_heading_ = !mark; }
 
     void write_due(const Timeline& timeline, const std::vector<Sample>& samples) override {
+        const Texts logged = logged_plots(timeline.engine().scene());
         std::string rows =
-            std::exchange(lacks_heading_, false) ? csv_header(own_plots_of(timeline.engine().scene())) : "";
+            std::exchange(lacks_heading_, false) ? csv_header(own_plots_of(timeline.engine().scene()), logged) : "";
         for (const Sample& sample : samples)
             if (is_due(sample.step)) {
-                rows += csv_row(sample);
+                rows += csv_row(sample, logged);
                 last_step_ = sample.step;
             }
         write(rows);
@@ -35,7 +36,8 @@ private:
 
     void write_current(const Timeline& timeline) override {
         last_step_ = timeline.step();
-        write(csv_row(timeline.engine().sample()));
+        write(csv_row(timeline.setup()->with_logged(timeline.engine().sample()),
+                      logged_plots(timeline.engine().scene())));
     }
 
     void close() override { file_->commit(); }
@@ -50,13 +52,15 @@ private:
 
 class TrajectoryStream : public RunStream {
 public:
-    using RunStream::RunStream;
+    TrajectoryStream(const std::string& path, std::int64_t interval, std::string encoding)
+        : RunStream(path, interval), encoding_(std::move(encoding)) {}
 
     std::int64_t steps_until_due(std::int64_t step) const override { return interval_ - step % interval_; }
 
 private:
     void start(const FileMark* mark) override {
-        output_ = std::make_unique<ParticleOutput>(file_, mark ? mark->layout : std::vector<std::uint64_t>());
+        output_ =
+            std::make_unique<ParticleOutput>(file_, mark ? mark->layout : std::vector<std::uint64_t>(), encoding_);
     }
 
     void write_due(const Timeline& timeline, const std::vector<Sample>&) override {
@@ -78,6 +82,7 @@ private:
 
     std::vector<std::uint64_t> layout() const override { return output_->layout(); }
 
+    std::string encoding_;
     std::unique_ptr<ParticleOutput> output_;
 };
 
@@ -181,8 +186,9 @@ std::unique_ptr<RunStream> open_log(const std::string& path, std::int64_t interv
     return std::make_unique<LogStream>(path, interval);
 }
 
-std::unique_ptr<RunStream> open_trajectory(const std::string& path, std::int64_t interval) {
-    return std::make_unique<TrajectoryStream>(path, interval);
+std::unique_ptr<RunStream> open_trajectory(const std::string& path, std::int64_t interval,
+                                           const std::string& encoding) {
+    return std::make_unique<TrajectoryStream>(path, interval, encoding);
 }
 
 } // namespace nanscope

@@ -74,6 +74,6 @@ private:
 };
 
 std::unique_ptr<RunStream> open_log(const std::string& path, std::int64_t interval);
-std::unique_ptr<RunStream> open_trajectory(const std::string& path, std::int64_t interval);
+std::unique_ptr<RunStream> open_trajectory(const std::string& path, std::int64_t interval, const std::string& encoding);
 
 } // namespace nanscope

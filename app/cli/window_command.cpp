@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/qt_application.h"
 #include "app/cli/terminal.h"
+#include "app/window/shell/columns_dialog.h"
 #include "app/window/shell/guards_question.h"
 #include "app/window/shell/main_window.h"
 #include "app/window/shell/program_commands.h"
@@ -16,17 +17,24 @@ namespace nanscope {
 
 int window_command(const Options& options) {
     const std::string input = options.input.empty() ? std::string(default_scene) : options.input;
-    Opening opening =
-        options.program.empty() ? read_input(input, options.assignments) : open_input_of(options, options.assignments);
+    Texts assignments = options.assignments;
+    const auto read = [&] {
+        return options.input.empty() && options.program.empty() ? read_input(input, assignments)
+                                                                : open_input_of(options, assignments);
+    };
+    Opening opening = read();
     const Device& device = choose_device(all_devices(), options.device);
     const auto application = make_window_application();
-    if (is_unguarded_by_its_file(opening.scene)) {
-        const std::optional<std::string> choice = ask_about_guards(nullptr, input);
-        if (!choice)
-            return exit_healthy;
-        Texts assignments = options.assignments;
+    std::optional<std::string> choice = "";
+    if (is_unguarded_by_its_file(opening.scene))
+        choice = ask_about_guards(nullptr, input);
+    else if (!opening.scene.has(keys::group::columns.of(0)))
+        choice = ask_for_unknown_columns(nullptr, input);
+    if (!choice)
+        return exit_healthy;
+    if (!choice->empty()) {
         assignments.push_back(*choice);
-        opening = read_input(input, assignments);
+        opening = read();
     }
     if (!opening.command.empty())
         prepare_for_window(opening);

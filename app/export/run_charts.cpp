@@ -10,12 +10,12 @@ namespace nanscope {
 
 namespace {
 
-Chart own_chart(const OwnPlot& plot, const PlottedRun& run) {
-    std::vector<PlotPoint> points = run.history.points(plot.definition(), run.from_step);
+Chart readings_chart(const std::string& name, const std::string& definition, bool counts, const PlottedRun& run) {
+    std::vector<PlotPoint> points = run.history.points(definition, run.from_step);
     std::erase_if(points, [&](const PlotPoint& point) { return point.step > run.to_step; });
-    return {.title = plot.name,
-            .scale = plot.reduction == OwnPlot::Reduction::Count ? Chart::Scale::Count : Chart::Scale::Linear,
-            .series = {{plot.name, plot.definition(), Tone::Violet, points_of(points)}},
+    return {.title = name,
+            .scale = counts ? Chart::Scale::Count : Chart::Scale::Linear,
+            .series = {{name, definition, Tone::Violet, points_of(points)}},
             .span = {static_cast<double>(run.from_step), static_cast<double>(run.to_step)}};
 }
 
@@ -67,7 +67,10 @@ Chart run_chart(const std::string& plot, const PlottedRun& run, const Distributi
         return formula_chart(run.scene);
     const std::vector<OwnPlot> own = own_plots_of(run.scene);
     const auto defined = std::ranges::find(own, plot, &OwnPlot::name);
-    Chart chart = defined != own.end() ? own_chart(*defined, run)
+    const bool is_logged = std::ranges::count(logged_plots(run.scene), plot) > 0;
+    Chart chart = defined != own.end() ? readings_chart(plot, defined->definition(),
+                                                        defined->reduction == OwnPlot::Reduction::Count, run)
+                  : is_logged          ? readings_chart(plot, plot, false, run)
                                        : history_chart(plot, run.history, run.known, run.from_step, run.to_step);
     chart.fault = run.fault;
     chart.cursor = run.cursor;

@@ -37,9 +37,11 @@ build=(g++ cmake ninja-build ccache pkgconf
        opencl-clhpp-headers ocl-icd-opencl-dev clinfo
        libepoxy-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglm-dev
        libspdlog-dev libfmt-dev libtomlplusplus-dev libcli11-dev nlohmann-json3-dev
-       librandom123-dev libxxhash-dev libedlib-dev zlib1g-dev libpng-dev libfast-float-dev libdw-dev)
+       librandom123-dev libxxhash-dev libedlib-dev zlib1g-dev libpng-dev libfast-float-dev libdw-dev
+       libarchive-dev libpugixml-dev liblz4-dev nettle-dev)
 test=("$pocl" libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth lammps openmpi-bin python3-ase python3-gsd
       python3-pyopencl libopenmm-dev)
 lint=(clang-format clang-tidy git python3-venv)
 checks=(clang libclang-rt-dev oclgrind)
 deb=(dpkg-dev file)
+bundle=("$pocl" binutils dpkg-dev patchelf)

@@ -19,7 +19,8 @@ build=(gcc-c++ cmake ninja-build ccache pkgconf-pkg-config gawk
        opencl-headers ocl-icd-devel clinfo
        libepoxy-devel mesa-libEGL mesa-dri-drivers glm-devel
        spdlog-devel fmt-devel tomlplusplus-devel cli11-devel json-devel
-       Random123-devel xxhash-devel zlib-devel libpng-devel fast_float-devel elfutils-devel)
+       Random123-devel xxhash-devel zlib-devel libpng-devel fast_float-devel elfutils-devel
+       libarchive-devel pugixml-devel lz4-devel nettle-devel)
 test=("$pocl" gtest-devel gmock-devel xorg-x11-server-Xvfb xorg-x11-xauth lammps python3-ase python3-gsd
       python3-pyopencl)
 lint=(clang clang-tools-extra git python3)

@@ -17,7 +17,8 @@ build=(gcc cmake ninja ccache pkgconf
        opencl-headers opencl-clhpp ocl-icd clinfo
        libepoxy mesa glm
        spdlog fmt tomlplusplus cli11 nlohmann-json
-       xxhash zlib libpng fast_float libelf)
+       xxhash zlib libpng fast_float libelf
+       libarchive pugixml lz4 nettle)
 test=("$pocl" gtest rapidcheck xorg-server-xvfb xorg-xauth python-pyopencl)
 lint=(clang git python)
 checks=(clang compiler-rt)

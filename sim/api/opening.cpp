@@ -53,6 +53,10 @@ Opening read_input(const std::string& input, const Texts& assignments) {
     return opening;
 }
 
+Opening read_inputs(const Texts& inputs, const Texts& assignments) {
+    return inputs.size() == 1 ? read_input(inputs[0], assignments) : load_series(scene_schema(), inputs, assignments);
+}
+
 Opening open_program(const Texts& command, const Texts& assignments) {
     Opening opening(scene_for_program(scene_schema(), command, assignments));
     opening.command = command;

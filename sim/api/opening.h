@@ -21,6 +21,8 @@ struct Opening {
 Opening open_program(const Texts& command, const Texts& assignments = {});
 
 Opening read_input(const std::string& input, const Texts& assignments = {});
+/// Several inputs are the files of a series.
+Opening read_inputs(const Texts& inputs, const Texts& assignments = {});
 
 /// Whether it is a file, and not the user, that has turned the guards off. Its kernels could then do anything.
 bool is_unguarded_by_its_file(const Scene& scene);

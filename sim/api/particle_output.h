@@ -22,8 +22,10 @@ public:
     ParticleOutput(const std::string& path, const WriteOptions& options)
         : writer_(ParticleWriter::open(path, options)), counts_crossings_(format_to_write(path).needs_crossings) {}
     /// A trajectory, in a file that is empty or has been taken back to a mark with this layout.
-    ParticleOutput(const std::shared_ptr<GrowingFile>& file, const std::vector<std::uint64_t>& layout)
-        : writer_(ParticleWriter::open(file, {OutputFile::Mode::Stream, true}, layout)),
+    ParticleOutput(const std::shared_ptr<GrowingFile>& file, const std::vector<std::uint64_t>& layout,
+                   const std::string& encoding = {})
+        : writer_(ParticleWriter::open(
+              file, {.mode = OutputFile::Mode::Stream, .has_several_frames = true, .encoding = encoding}, layout)),
           counts_crossings_(format_to_write(file->path()).needs_crossings) {}
 
     /// Waits only if the frame before is still being written.

@@ -158,10 +158,14 @@ void GrowingFile::overwrite(std::uint64_t offset, std::string_view bytes) {
 }
 
 void GrowingFile::end_record(std::uint64_t fixed_from) {
+    end_record(fixed_from, length_);
+}
+
+void GrowingFile::end_record(std::uint64_t fixed_from, std::uint64_t fixed_to) {
     if (has_failed())
         throw MachineError(failure_);
     checked_from_ = fixed_from;
-    checked_to_ = length_;
+    checked_to_ = fixed_to;
 }
 
 void GrowingFile::end_record() {

@@ -43,6 +43,8 @@ public:
     void overwrite(std::uint64_t offset, std::string_view bytes);
     /// The bytes from `fixed_from` to the end will never be overwritten. A mark knows the file by them.
     void end_record(std::uint64_t fixed_from);
+    /// The same for a file whose last bytes, from `fixed_to` on, the next record overwrites.
+    void end_record(std::uint64_t fixed_from, std::uint64_t fixed_to);
     /// The same for a file that is only appended to.
     void end_record();
     /// Throws unless all of them are there.

@@ -1,6 +1,9 @@
 #include "sim/formats/column_role.h"
 
+#include "sim/base/errors.h"
 #include "sim/base/text.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -20,12 +23,15 @@ ColumnRole ColumnRole::named(std::string_view name) {
                                                       {"particleid", Field::Id},
                                                       {"particleidentifier", Field::Id},
                                                       {"atomid", Field::Id},
+                                                      {"partid", Field::Id},
+                                                      {"idp", Field::Id},
                                                       {"species", Field::Species},
                                                       {"element", Field::Species},
                                                       {"symbol", Field::Species},
                                                       {"type", Field::Species},
                                                       {"typelabel", Field::Species},
                                                       {"particletype", Field::Species},
+                                                      {"parttype", Field::Species},
                                                       {"mass", Field::Mass},
                                                       {"masses", Field::Mass},
                                                       {"m", Field::Mass},
@@ -37,12 +43,14 @@ ColumnRole ColumnRole::named(std::string_view name) {
                                                       {"charges", Field::Charge},
                                                       {"initialcharges", Field::Charge}};
     static const std::map<std::string, Field> triples{
-        {"", Field::Position},         {"r", Field::Position},          {"pos", Field::Position},
-        {"position", Field::Position}, {"positions", Field::Position},  {"points", Field::Position},
-        {"v", Field::Velocity},        {"vel", Field::Velocity},        {"velo", Field::Velocity},
-        {"velocity", Field::Velocity}, {"velocities", Field::Velocity}, {"f", Field::Force},
-        {"force", Field::Force},       {"forces", Field::Force},        {"omega", Field::Spin},
-        {"momenta", Field::Momentum},  {"momentum", Field::Momentum}};
+        {"", Field::Position},           {"r", Field::Position},          {"pos", Field::Position},
+        {"position", Field::Position},   {"positions", Field::Position},  {"points", Field::Position},
+        {"v", Field::Velocity},          {"vel", Field::Velocity},        {"velo", Field::Velocity},
+        {"velocity", Field::Velocity},   {"velocities", Field::Velocity}, {"f", Field::Force},
+        {"force", Field::Force},         {"forces", Field::Force},        {"omega", Field::Spin},
+        {"momenta", Field::Momentum},    {"momentum", Field::Momentum},   {"p", Field::Position},
+        {"coord", Field::Position},      {"coords", Field::Position},     {"coordinates", Field::Position},
+        {"angularvelocity", Field::Spin}};
     std::string plain = lower_case(name);
     // LAMMPS names the results of fixes, variables and computes so.
     const bool is_computed = plain.size() > 3 && plain[1] == '_';
@@ -65,15 +73,52 @@ ColumnRole ColumnRole::unnamed(std::size_t column) {
     return {.name = "column" + std::to_string(column + 1)};
 }
 
+std::vector<ColumnRole> roles_of_given_columns(const Texts& names, const std::string& path) {
+    std::vector<ColumnRole> roles;
+    roles.reserve(names.size());
+    for (const std::string& name : names)
+        roles.push_back(name == skipped_column ? ColumnRole{ColumnRole::Field::Skipped} : ColumnRole::named(name));
+    settle_rival_roles(roles);
+    if (!has_position_axis(roles, 0) || !has_position_axis(roles, 1))
+        throw InputError(fmt::format("the columns {} lack x or y", in_quotes(join(names, ","))), {path});
+    return roles;
+}
+
+Texts guessed_columns(std::size_t width) {
+    return width == 2   ? Texts{"x", "y"}
+           : width == 3 ? Texts{"x", "y", "z"}
+           : width == 6 ? Texts{"x", "y", "z", "vx", "vy", "vz"}
+                        : Texts();
+}
+
+std::string note_on_guessed_columns(const Texts& names, const std::string& path) {
+    return fmt::format("{}: its columns have no names, so they are guessed to be {}; --columns names others", path,
+                       join(names, ", "));
+}
+
+std::string columns_complaint(const Texts& given, std::size_t width) {
+    const std::string has = counted(static_cast<std::int64_t>(width), "column");
+    if (!given.empty())
+        return fmt::format("it has {}, but --columns names {}; write _ for each that is to be left out", has,
+                           given.size());
+    return fmt::format("it has {}, and no header that names x and y: name them all, as in --columns id,x,y,z,_ where "
+                       "_ leaves one out",
+                       has);
+}
+
 void settle_rival_roles(std::vector<ColumnRole>& roles) {
     using Field = ColumnRole::Field;
-    // Beside x and y, the names rx, ry and rz stand for something else, such as a rotation.
-    const auto is_r = [](const ColumnRole& role) { return role.field == Field::Position && role.stem == "r"; };
-    if (std::ranges::any_of(roles, [&](const ColumnRole& role) {
-            return role.field == Field::Position && role.axis == 0 && !is_r(role);
-        }))
-        for (ColumnRole& role : roles)
-            role.field = is_r(role) ? Field::Extra : role.field;
+    // Beside another position, px, py and pz are a momentum, and rx, ry and rz something like a rotation.
+    for (const char* stem : {"p", "r"}) {
+        const auto is_short = [&](const ColumnRole& role) {
+            return role.field == Field::Position && role.stem == stem;
+        };
+        if (std::ranges::any_of(roles, [&](const ColumnRole& role) {
+                return role.field == Field::Position && role.axis == 0 && !is_short(role);
+            }))
+            for (ColumnRole& role : roles)
+                role.field = is_short(role) ? Field::Extra : role.field;
+    }
 
     // A component belongs with those that are spelled like it: the atomic number Z is no rival to pos, or to x, y, z.
     std::map<std::string, std::set<int>> axes_by_stem;

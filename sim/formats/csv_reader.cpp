@@ -1,6 +1,7 @@
 #include "sim/base/text.h"
 #include "sim/formats/frame_reader.h"
 #include "sim/formats/row_reader.h"
+#include "sim/formats/seen_ids.h"
 #include "sim/formats/table_cells.h"
 #include "sim/formats/table_extras.h"
 #include "sim/formats/table_layout.h"
@@ -25,17 +26,22 @@ namespace {
 
 /// The file's own step, if the column that tells frames apart counts steps.
 std::optional<std::int64_t> step_of_frame(const TableLayout& layout, std::optional<double> value) {
-    const std::string name = lower_case(layout.roles[layout.frame_column].name);
-    if (name.starts_with("frame") || !value || !(std::abs(*value) <= 0x1p53) || *value != std::floor(*value))
+    const std::string& name = layout.roles[layout.frame_column].name;
+    if (lower_case(name).starts_with("frame") || names_time(name) || !value || !(std::abs(*value) <= 0x1p53) ||
+        *value != std::floor(*value))
         return std::nullopt;
     return static_cast<std::int64_t>(*value);
 }
 
 /// Reads the rows of a table as frames. With a frame column, each run of equal values in it is a frame. Without one,
-/// a frame may end at a gap between the rows.
+/// a frame may end at a gap between the rows, or where an id comes again.
 class CsvParser {
 public:
-    explicit CsvParser(TableLayout layout) : layout_(std::move(layout)) {}
+    explicit CsvParser(TableLayout layout) : layout_(std::move(layout)) {
+        if (layout_.id_column == TableLayout::no_column || layout_.frame_column != TableLayout::no_column ||
+            layout_.is_interleaved)
+            repeated_id_ends_frame_ = false;
+    }
 
     bool operator()(InputStream& stream, ParticleFile* file) {
         const bool is_first = stream.place().offset == 0;
@@ -54,7 +60,8 @@ public:
 
     /// An interleaved table as one frame, whose frame column is an extra.
     ParticleFile read_whole(InputStream& stream) {
-        layout_.roles[layout_.frame_column].field = ColumnRole::Field::Extra;
+        if (layout_.frame_column != TableLayout::no_column)
+            layout_.roles[layout_.frame_column].field = ColumnRole::Field::Extra;
         layout_.frame_column = TableLayout::no_column;
         gap_ends_frame_ = {{Gap::Narrow, false}, {Gap::Wide, false}};
         stream.go_to(layout_.first_row);
@@ -75,7 +82,8 @@ private:
         std::string first_id;
         Gap gap = Gap::None; ///< since the last row
         int blank_lines = 0;
-        std::optional<Location> empty_row;
+        std::size_t empty_rows = 0; ///< of empty cells, since the last row
+        SeenIds ids;
     };
 
     Progress read_frame(InputStream& stream, ParticleFile& file, bool keeps_rows) {
@@ -83,8 +91,12 @@ private:
         Progress read;
         while (stream.next_line()) {
             // Until a decimal point is met, each row is searched for one.
-            if (has_points_ && read.gap == Gap::None && rows.scan(layout_.delimiter) == "" &&
-                (!read.frame || *read.frame == rows.scanned(layout_.frame_column))) {
+            if (keeps_rows && has_points_ && read.gap == Gap::None && read.empty_rows == 0 &&
+                rows.scan(layout_.delimiter) == "" &&
+                (!read.frame || *read.frame == rows.scanned(layout_.frame_column)) &&
+                (!watches_ids() || !read.ids.contains(rows.scanned_number(layout_.id_column)))) {
+                if (watches_ids())
+                    read.ids.add(rows.scanned_number(layout_.id_column));
                 rows.keep();
                 ++read.rows;
                 continue;
@@ -93,31 +105,47 @@ private:
                 pass(stream, line, read, file);
                 continue;
             }
-            if (read.empty_row && !has_labels())
-                throw InputError("all cells of this row are empty, which is how pandas writes a particle that is all "
-                                 "NaN: write nan, as with na_rep='nan', or delete the row if it is no particle",
-                                 *read.empty_row);
+            settle_empty_rows(stream, read, file, has_labels() ? nullptr : &rows);
             if (begins_next_frame(stream, read, file)) {
                 stream.go_to(stream.line_place());
                 break;
             }
             if (read.rows++ == 0)
                 read.first_id = cells_[layout_.id_column];
+            if (watches_ids())
+                read.ids.add(current_id());
             read.gap = Gap::None;
             read.blank_lines = 0;
             if (keeps_rows)
                 read_row(stream, rows);
         }
-        if (read.empty_row)
-            note(stream, file, "rows of empty cells are left out; if they are particles, write nan in them");
+        settle_empty_rows(stream, read, file, nullptr);
         rows.finish();
         return read;
     }
 
+    /// That is how pandas writes a particle that is all NaN, and how a spreadsheet pads the end of its table. They are
+    /// particles where there are `rows` to take them.
+    void settle_empty_rows(const InputStream& stream, Progress& read, ParticleFile& file, RowReader* rows) const {
+        if (read.empty_rows > 0)
+            note(stream, file,
+                 rows ? "each row of empty cells is read as a particle that is all NaN; delete those that are none"
+                      : "rows of empty cells are left out; if they are particles, write nan in them");
+        for (; rows && read.empty_rows > 0; --read.empty_rows, ++read.rows)
+            rows->read(Words(layout_.roles.size(), "nan"));
+        read.empty_rows = 0;
+    }
+
+    bool watches_ids() const { return repeated_id_ends_frame_.value_or(true); }
+    double current_id() const { return parse_number(cells_[layout_.id_column]).value_or(-1); }
+
     /// Then a row of empty cells is a spreadsheet's, as a particle would at least have its label.
     bool has_labels() const {
-        return layout_.id_column != TableLayout::no_column || layout_.frame_column != TableLayout::no_column;
+        return layout_.id_column != TableLayout::no_column || layout_.frame_column != TableLayout::no_column ||
+               std::ranges::count(layout_.roles, ColumnRole::Field::Species, &ColumnRole::field) > 0;
     }
+
+    bool is_particle(Line line) const { return line == Line::Row || (line == Line::EmptyCells && !has_labels()); }
 
     static void note(const InputStream& stream, ParticleFile& file, const std::string& text) {
         if (std::string whole = stream.name() + ": " + text; std::ranges::count(file.notes, whole) == 0)
@@ -127,7 +155,7 @@ private:
     /// Also splits the line.
     Line classify(const InputStream& stream) {
         const bool is_whole = cells_.split(stream.line(), layout_.delimiter);
-        if (stream.line() == layout_.header)
+        if (stream.line() == layout_.header && !layout_.header.empty())
             return Line::Header;
         if (is_table_comment(stream.line()))
             return Line::Comment;
@@ -139,8 +167,9 @@ private:
     }
 
     void pass(const InputStream& stream, Line line, Progress& read, ParticleFile& file) const {
-        if (line == Line::EmptyCells && !read.empty_row)
-            read.empty_row = stream.where();
+        read.empty_rows += line == Line::EmptyCells ? 1 : 0;
+        if (line == Line::EmptyCells && !has_labels())
+            return;
         if (line == Line::Comment && cells_.words.size() == layout_.roles.size() &&
             number_in_cell(cells_[layout_.position_column(1)]) && number_in_cell(cells_.words.back()))
             note(stream, file, "rows that start with # are comments, and are left out");
@@ -153,6 +182,31 @@ private:
     bool begins_next_frame(InputStream& stream, Progress& read, ParticleFile& file) {
         if (layout_.frame_column != TableLayout::no_column)
             return has_other_frame_value(stream, read, file);
+        return is_after_gap_between_frames(stream, read, file) || has_id_of_this_frame(stream, read, file);
+    }
+
+    /// One id that comes twice is a mistake. It takes the next row's too to make a frame.
+    bool has_id_of_this_frame(InputStream& stream, const Progress& read, ParticleFile& file) {
+        if (!watches_ids() || !read.ids.contains(current_id()))
+            return false;
+        if (!repeated_id_ends_frame_) {
+            const InputStream::Place start = stream.line_place();
+            repeated_id_ends_frame_ =
+                stream.next_filled_line() && classify(stream) == Line::Row && read.ids.contains(current_id());
+            go_back_to_row(stream, start);
+        }
+        if (watches_ids())
+            note(stream, file, "a new frame is taken to begin wherever an id comes again");
+        return watches_ids();
+    }
+
+    void go_back_to_row(InputStream& stream, InputStream::Place start) {
+        stream.go_to(start);
+        stream.next_line();
+        classify(stream);
+    }
+
+    bool is_after_gap_between_frames(InputStream& stream, const Progress& read, ParticleFile& file) {
         if (read.gap == Gap::None || read.rows == 0)
             return false;
         if (!gap_ends_frame_.contains(read.gap))
@@ -200,10 +254,8 @@ private:
         do {
             ++rows;
             repeats_id = has_ids && cells_[layout_.id_column] == read.first_id;
-        } while (!repeats_id && stream.next_line() && classify(stream) == Line::Row);
-        stream.go_to(start);
-        stream.next_line();
-        classify(stream);
+        } while (!repeats_id && stream.next_line() && is_particle(classify(stream)));
+        go_back_to_row(stream, start);
         return has_ids ? repeats_id : rows == read.rows && rows > 1;
     }
 
@@ -243,16 +295,23 @@ private:
     TableLayout layout_;
     std::map<Gap, bool> gap_ends_frame_;               ///< decided at the first gap of each kind
     std::map<std::string, std::int64_t> frame_starts_; ///< where each value of the frame column was first met
+    std::optional<bool> repeated_id_ends_frame_;       ///< decided at the first
     bool has_points_ = false, has_commas_ = false;
     TableCells cells_;
     std::string repointed_; ///< what cells with decimal commas point into
 };
 
-/// Hands out the rows of an interleaved table by the value of its frame column, in ascending order.
+/// Hands out the rows of an interleaved table by the value of its frame column, in ascending order, or else by the
+/// order of each particle's rows.
 class GatheredFrames : public FrameReader {
 public:
     GatheredFrames(InputStream& stream, const TableLayout& layout)
         : layout_(layout), table_(CsvParser(layout).read_whole(stream)) {
+        if (layout.frame_column == TableLayout::no_column) {
+            interpret_table_extras(table_, layout, stream.name());
+            gather_by_order(stream.name());
+            return;
+        }
         const std::string& name = layout.roles[layout.frame_column].name;
         const auto column = std::ranges::find(table_.extras, name, &ExtraColumn::name);
         if (column == table_.extras.end() || column->is_text ||
@@ -275,13 +334,32 @@ public:
         if (!begins(frame))
             return std::nullopt;
         ParticleFile file = table_.with_rows(frames_[frame].second);
+        if (layout_.frame_column == TableLayout::no_column)
+            return file;
         file.step = step_of_frame(layout_, frames_[frame].first);
+        if (names_time(layout_.roles[layout_.frame_column].name))
+            file.time = frames_[frame].first;
         return file;
     }
 
     bool begins(std::size_t frame) override { return frame < frames_.size(); }
 
 private:
+    void gather_by_order(const std::string& path) {
+        std::map<std::int64_t, std::size_t> counts;
+        for (std::size_t row = 0; row < table_.particles.size(); ++row) {
+            const std::size_t frame = counts[table_.particles.ids[row]]++;
+            frames_.resize(std::max(frames_.size(), frame + 1));
+            frames_[frame].second.push_back(row);
+        }
+        // Or else it is one frame, in which an id is wrong.
+        if (frames_.size() < 2 || frames_[1].second.size() < frames_[0].second.size())
+            throw InputError(
+                fmt::format("the id {} comes more than once; if a column parts frames, name it frame", table_.id_of(0)),
+                {path});
+        table_.notes.push_back(path + ": the rows of each id are taken for its frames, in their order");
+    }
+
     TableLayout layout_;
     ParticleFile table_;
     std::vector<std::pair<double, std::vector<std::size_t>>> frames_; ///< each one's value and rows
@@ -300,7 +378,7 @@ std::unique_ptr<FrameReader> gather_table_frames(InputStream& stream, const Tabl
 } // namespace
 
 std::unique_ptr<FrameReader> open_csv_reader(InputStream stream, const ReadOptions& options) {
-    const TableLayout layout = survey_table(stream);
+    const TableLayout layout = survey_table(stream, options.columns);
     if (layout.is_interleaved)
         return gather_table_frames(stream, layout);
     return open_text_reader(std::move(stream), options, csv_parser(layout));

@@ -1,4 +1,5 @@
 #include "sim/base/text.h"
+#include "sim/formats/atom_columns.h"
 #include "sim/formats/atom_styles.h"
 #include "sim/formats/frame_reader.h"
 #include "sim/formats/row_reader.h"
@@ -6,7 +7,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -27,16 +27,6 @@ std::vector<ColumnRole> roles_named(std::string_view names) {
     return roles;
 }
 
-/// Whether LAMMPS would take this for an atom style. Any other comment after "Atoms" is only a remark.
-bool names_a_style(std::string_view hint) {
-    static constexpr auto unread = std::to_array<std::string_view>(
-        {"amoeba",    "apip",   "body", "bpm",  "dielectric", "dipole", "dpd",       "edpd", "electron",
-         "ellipsoid", "hybrid", "line", "mdpd", "meso",       "mesont", "oxdna",     "peri", "rheo",
-         "smd",       "sph",    "spin", "tdpd", "template",   "tri",    "wavepacket"});
-    const std::string_view name = hint.substr(0, hint.find('/'));
-    return std::ranges::count(atom_styles, name, &AtomStyle::name) + std::ranges::count(unread, name) > 0;
-}
-
 /// A label that a Type Labels section gives may stand for its type's number anywhere below it.
 struct TypeNumbers {
     std::map<std::string, std::string, std::less<>> by_label;
@@ -47,13 +37,12 @@ struct TypeNumbers {
     }
 };
 
-constexpr std::string_view other_styles_advice =
-    "The styles atomic, charge, bond, molecular, full and sphere are read; for any other, have LAMMPS write a dump";
+constexpr std::string_view other_styles_advice = "Name its style with --atom-style, or its columns with --columns";
 
 class DataReader {
 public:
-    DataReader(InputStream& stream, std::string style, ParticleFile& file)
-        : stream_(stream), style_(std::move(style)), file_(file) {}
+    DataReader(InputStream& stream, const ReadOptions& options, ParticleFile& file)
+        : stream_(stream), options_(options), file_(file) {}
 
     void read() {
         const std::string title = lower_case(stream_.line());
@@ -164,12 +153,12 @@ private:
 
     void read_section() {
         const std::string title = join(Texts(words_.begin(), words_.end()), " "), name = lower_case(title);
-        const std::string hint = lower_case(comment_.substr(0, comment_.find_first_of(" \t")));
+        const std::string comment = lower_case(comment_), hint = comment.substr(0, comment.find_first_of(" \t"));
         if (!sections_.insert(name).second)
             throw stream_.error(fmt::format("the section {} comes twice", in_quotes(title)));
         advance();
         if (name == "atoms")
-            check_count(title, "atoms", read_atoms(hint));
+            check_count(title, "atoms", read_atoms(comment));
         else if (name == "velocities")
             check_count(title, "atoms", read_velocities());
         else if (name == "bonds")
@@ -225,8 +214,10 @@ private:
     }
 
     std::int64_t read_velocities() {
-        std::vector<ColumnRole> roles =
-            roles_named(words_.size() == 7 ? "id vx vy vz omegax omegay omegaz" : "id vx vy vz");
+        // For an ellipsoid, say, the last three are its angular momentum.
+        std::vector<ColumnRole> roles = roles_named(words_.size() == 7 && (has_spins_ || !sections_.contains("atoms"))
+                                                        ? "id vx vy vz omegax omegay omegaz"
+                                                        : "id vx vy vz");
         if (words_.size() > roles.size() && !is_heading())
             file_.notes.push_back(stream_.name() + ": ignoring the Velocities section's columns after vx, vy and vz");
         roles.resize(std::max(roles.size(), words_.size()), {ColumnRole::Field::Skipped});
@@ -248,18 +239,43 @@ private:
         });
     }
 
-    /// The styles that all rows could be in, judged by which columns hold whole numbers and types.
-    std::string guess_style(const InputStream::Place& first_row) {
+    /// For a section whose width none of the common styles has.
+    std::vector<ColumnRole> search_columns(const std::string& why) {
+        const InputStream::Place first_row = stream_.line_place();
+        AtomColumnSearch search(words_.size(), counts_["atom types"], file_.cell);
+        read_rows(words_.size(), [&] { search.look_at(words_); });
+        stream_.go_to(first_row);
+        advance();
+        const std::string fitting = search.styles().empty() ? "none of the others" : join(search.styles(), ", ");
+        const std::optional<std::vector<ColumnRole>> roles = search.agreed_columns();
+        if (!roles)
+            stream_.refuse_line(
+                fmt::format("the Atoms section names no style. It has no common one, as {}, and it fits "
+                            "{}. {}",
+                            why, fitting, other_styles_advice));
+        const auto x = std::ranges::find(*roles, "x", &ColumnRole::name) - roles->begin();
+        file_.notes.push_back(
+            fmt::format("{}: the Atoms section names no style; its columns fit {}, so the positions are "
+                        "taken from the columns {} to {}",
+                        stream_.name(), fitting, x + 1, x + 3));
+        return *roles;
+    }
+
+    std::vector<ColumnRole> guess_columns() {
         const std::size_t width = words_.size() - (words_.size() >= 8 ? 3 : 0);
-        const Words flags(words_.begin() + static_cast<std::ptrdiff_t>(width), words_.end());
         if (width < 5 || width > 7)
-            stream_.refuse_line(fmt::format("no style that Nanscope reads has {} in its Atoms section",
-                                            counted(std::ssize(words_), "column")));
-        if (!std::ranges::all_of(flags, [](std::string_view word) { return parse_integer(word).has_value(); }))
-            stream_.refuse_line(fmt::format("the Atoms section names no style, and its {} columns fit none that can be "
-                                            "read, as the last three are not whole image flags. {}",
-                                            words_.size(), other_styles_advice));
-        if (width == 5 && !flags.empty())
+            return search_columns("it has " + counted(std::ssize(words_), "column"));
+        if (!std::all_of(words_.begin() + static_cast<std::ptrdiff_t>(width), words_.end(),
+                         [](std::string_view word) { return parse_integer(word).has_value(); }))
+            return search_columns("its last three columns are not whole image flags");
+        const std::string style = guess_common_style(width, stream_.line_place());
+        return columns_of_style(style, words_.size()).value();
+    }
+
+    /// The one that all rows could be in, judged by which columns hold whole numbers and types. `width` is without the
+    /// image flags.
+    std::string guess_common_style(std::size_t width, const InputStream::Place& first_row) {
+        if (width == 5 && words_.size() > width)
             file_.notes.push_back(stream_.name() +
                                   ": the Atoms section names no style; its columns fit atomic, with image flags");
         if (width == 5)
@@ -290,29 +306,44 @@ private:
         return may_be_plain ? plain : molecular;
     }
 
-    std::int64_t read_atoms(const std::string& hint) {
+    /// The file knows its style best, but only the user can say what a hybrid is made of. A comment that does not start
+    /// with a style is a remark.
+    std::vector<ColumnRole> choose_columns(const std::string& comment) {
+        if (!options_.columns.empty()) {
+            if (options_.columns.size() != words_.size())
+                stream_.refuse_line(columns_complaint(options_.columns, words_.size()));
+            return roles_of_given_columns(options_.columns, stream_.name());
+        }
+        const std::string& given = options_.atom_style;
+        const auto own = columns_of_style(comment, words_.size()), asked = columns_of_style(given, words_.size());
+        if (!given.empty() && !asked)
+            throw InputError(unknown_atom_style(given), {stream_.name()});
+        if (own && !(comment.starts_with("hybrid") && given.starts_with("hybrid")))
+            return *own;
+        return asked ? *asked : guess_columns();
+    }
+
+    std::int64_t read_atoms(const std::string& comment) {
         if (words_.empty() || is_heading())
             return 0;
-        const bool trusts_hint =
-            style_.empty() ? names_a_style(hint) : std::ranges::count(atom_styles, hint, &AtomStyle::name) > 0;
-        const std::string name = trusts_hint ? hint : !style_.empty() ? style_ : guess_style(stream_.line_place());
+        std::vector<ColumnRole> roles = choose_columns(comment);
         const Location first_row = stream_.where();
-        const auto* style = std::ranges::find(atom_styles, name.substr(0, name.find('/')), &AtomStyle::name);
-        if (style == atom_styles.end())
-            throw stream_.error(
-                fmt::format("the atom style {} cannot be read. {}", in_quotes(name), other_styles_advice));
-        is_sphere_ = style->name == "sphere";
-        std::vector<ColumnRole> roles = roles_named(style->columns);
-        if (words_.size() == roles.size() + 3)
-            roles.insert(roles.end(), {{.name = "ix"}, {.name = "iy"}, {.name = "iz"}});
+        const auto has = [&](ColumnRole::Field field) {
+            return std::ranges::count(roles, field, &ColumnRole::field) > 0;
+        };
+        if (!has(ColumnRole::Field::Id))
+            throw stream_.error("the columns of an Atoms section start with id");
+        is_sphere_ = has(ColumnRole::Field::Diameter) && has(ColumnRole::Field::Mass) && options_.columns.empty();
+        has_spins_ = has(ColumnRole::Field::Diameter);
         read_particles(std::move(roles), file_);
         // They are the coordinates, if the file is of a wider style.
         for (const char* flag : {"ix", "iy", "iz"})
             if (const ExtraColumn* column = file_.extra(flag); column && !column->is_whole())
-                throw InputError(fmt::format("the Atoms section is not of the style {}, as its last three columns are "
-                                             "not whole image flags. {}",
-                                             style->name, other_styles_advice),
-                                 first_row);
+                throw InputError(
+                    fmt::format("the Atoms section is of another style than it seems, as its last three columns are "
+                                "not whole image flags. {}",
+                                other_styles_advice),
+                    first_row);
         return std::ssize(file_.particles.ids);
     }
 
@@ -366,9 +397,13 @@ private:
         Particles& all = file_.particles;
         place_velocities();
         number_species();
+        const bool has_own_masses = !all.masses.empty();
+        if (all.species.empty() && !masses_.empty() && all.size() > 0)
+            file_.notes.push_back(stream_.name() +
+                                  ": ignoring the Masses section, as no column is known to be the type");
         Numbers by_species;
         for (const std::string& type : all.species_names) {
-            if (!is_sphere_ && !masses_.empty() && !masses_.contains(type))
+            if (!has_own_masses && !masses_.empty() && !masses_.contains(type))
                 throw InputError(fmt::format("the Masses section lacks the type {}", in_quotes(type)),
                                  {stream_.name()});
             by_species.push_back(masses_.contains(type) ? masses_[type] : 0);
@@ -376,13 +411,13 @@ private:
         for (std::size_t i = 0; i < all.size(); ++i)
             if (is_sphere_)
                 all.masses[i] *= sphere_volume(all.radii[i]);
-            else if (!masses_.empty())
+            else if (!has_own_masses && !masses_.empty() && !all.species.empty())
                 all.masses.push_back(by_species[all.species[i]]);
         name_species();
     }
 
     InputStream& stream_;
-    std::string style_;
+    const ReadOptions& options_;
     ParticleFile& file_;
     Words words_;
     std::string_view comment_;
@@ -391,16 +426,17 @@ private:
     std::map<std::string, double> masses_;
     std::map<std::string, std::string> labels_;
     TypeNumbers atom_types_, bond_types_;
-    ParticleFile motions_; ///< the Velocities section, in its own order
-    bool is_sphere_ = false;
+    ParticleFile motions_;   ///< the Velocities section, in its own order
+    bool is_sphere_ = false; ///< the column of masses holds densities
+    bool has_spins_ = false;
 };
 
-FrameParser data_parser(const std::string& atom_style) {
-    return [atom_style](InputStream& stream, ParticleFile* file) {
+FrameParser data_parser(const ReadOptions& options) {
+    return [options](InputStream& stream, ParticleFile* file) {
         if (stream.place().offset > 0 || !stream.next_line())
             return false;
         ParticleFile unwanted;
-        DataReader(stream, atom_style, file ? *file : unwanted).read();
+        DataReader(stream, options, file ? *file : unwanted).read();
         return true;
     };
 }
@@ -408,7 +444,7 @@ FrameParser data_parser(const std::string& atom_style) {
 } // namespace
 
 std::unique_ptr<FrameReader> open_data_reader(InputStream stream, const ReadOptions& options) {
-    return open_text_reader(std::move(stream), options, data_parser(options.atom_style));
+    return open_text_reader(std::move(stream), options, data_parser(options));
 }
 
 } // namespace nanscope

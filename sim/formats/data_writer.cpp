@@ -1,4 +1,5 @@
 #include "sim/base/text.h"
+#include "sim/formats/atom_columns.h"
 #include "sim/formats/atom_styles.h"
 #include "sim/formats/writer_parts.h"
 
@@ -180,7 +181,13 @@ private:
 
 void write_data_file(OutputStream& stream, ParticleFile& frame, const std::string& atom_style,
                      std::set<std::string>& notes) {
-    DataWriter(stream, frame, atom_style.empty() ? style_that_keeps_most(frame) : atom_style, notes).write();
+    const AtomStyle* asked = atom_style_named(atom_style.substr(0, atom_style.find(' ')));
+    if (!asked && !atom_style.empty())
+        throw InputError(unknown_atom_style(atom_style));
+    const std::string style = asked && asked->is_written ? std::string(asked->name) : style_that_keeps_most(frame);
+    if (asked && !asked->is_written)
+        notes.insert(fmt::format("the atom style {} is only read, so {} is written", asked->name, style));
+    DataWriter(stream, frame, style, notes).write();
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "sim/formats/frame_reader.h"
 
 #include "sim/base/text.h"
+#include "sim/formats/file_series.h"
 #include "sim/formats/particle_format.h"
 
 #include <fmt/format.h>
@@ -47,7 +48,7 @@ private:
         try {
             if (!parse_(stream_, file)) {
                 if (frame == 0)
-                    throw stream_.error("the file is empty");
+                    throw TruncatedFile("the file is empty", stream_.where());
                 return false;
             }
             // A table's frame is known to be whole only once the next begins.
@@ -82,17 +83,22 @@ std::unique_ptr<FrameReader> open_text_reader(InputStream stream, const ReadOpti
 }
 
 std::unique_ptr<FrameReader> FrameReader::open(const std::string& path, const ReadOptions& options) {
+    return is_series(path) ? open_series({path}, options) : open_file(path, options);
+}
+
+std::unique_ptr<FrameReader> FrameReader::open_file(const std::string& path, const ReadOptions& options) {
     InputStream stream(path, options.named_at);
-    const ParticleFormat* format = format_of_name(path);
-    // People give LAMMPS's dumps every kind of name.
-    if (!(format && format->is_binary) && stream.next_filled_line())
-        if (const ParticleFormat* evident = format_of_first_line(stream.line()))
-            format = evident;
+    const ParticleFormat* format = format_of_file(stream, !options.columns.empty());
     if (!format)
-        throw InputError(fmt::format("the name does not say what kind of particle file this is: it should end in {}",
+        throw InputError(fmt::format("the name does not say what kind of particle file this is: it should end in {}. "
+                                     "With --columns, any file is read as a table",
                                      particle_extensions_text()),
                          {path});
-    return format->open_reader(std::move(stream), options);
+    if (!options.columns.empty() && !format->takes_columns)
+        throw InputError(fmt::format("a {} file names its own columns, so --columns cannot", format->name), {path});
+    std::unique_ptr<FrameReader> reader = format->open_reader(std::move(stream), options);
+    reader->format = format;
+    return reader;
 }
 
 void for_each_row(InputStream& stream, std::int64_t count, const std::function<void()>& read) {

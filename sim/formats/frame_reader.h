@@ -10,16 +10,23 @@
 
 namespace nanscope {
 
+struct ParticleFormat;
+
 struct ReadOptions {
     std::string atom_style;  ///< of a LAMMPS data file; empty to find it out
     bool is_growing = false; ///< then a frame counts only once its last line has ended
     Location named_at;
+    Texts columns; ///< their names, in place of the file's own; empty to take those or guess
 };
 
 /// The frames of a particle file, of which only the one that is asked for is in memory.
 class FrameReader {
 public:
+    /// A file, or the series in a folder or of a pattern.
     static std::unique_ptr<FrameReader> open(const std::string& path, const ReadOptions& options = {});
+    static std::unique_ptr<FrameReader> open_file(const std::string& path, const ReadOptions& options);
+    /// The names are those that FileSeries takes.
+    static std::unique_ptr<FrameReader> open_series(const Texts& names, const ReadOptions& options);
     virtual ~FrameReader() = default;
 
     /// Nothing beyond the last whole frame. A first frame that is not whole throws.
@@ -28,6 +35,8 @@ public:
     virtual bool begins(std::size_t frame) = 0;
     /// How the frame after the last was found to be cut short; empty if it was not.
     const std::string& truncation() const { return truncation_; }
+
+    const ParticleFormat* format = nullptr; ///< in a series, that of the first file
 
 protected:
     std::string truncation_;

@@ -1,13 +1,12 @@
 #include "sim/formats/input_stream.h"
 
-#include "sim/base/files.h"
 #include "sim/base/text.h"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -19,24 +18,10 @@ namespace {
 
 constexpr std::size_t read_size = 1 << 18;
 
-/// The compressor that starts its files so, other than gzip; empty if there is none.
-std::string_view compressor_of(std::string_view start) {
-    return start.starts_with("BZh") && start.find("1AY&SY") == 4 ? "bzip2"
-           : start.starts_with("\3757zXZ")                       ? "xz"
-           : start.starts_with("\x28\xB5\x2F\xFD")               ? "zstd"
-           : start.starts_with("PK\3\4")                         ? "zip"
-                                                                 : "";
-}
-
 } // namespace
 
 InputStream::InputStream(const std::string& path, const Location& named_at)
-    : name_(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
-    if (std::error_code ignored; !file_ || std::filesystem::is_directory(path, ignored)) {
-        open_input(path, named_at); // which says why
-        throw error("cannot be read");
-    }
-}
+    : name_(path), source_(ByteSource::open(path, named_at)) {}
 
 Location InputStream::where() const {
     return {name_, static_cast<int>(std::min<std::int64_t>(line_number_, INT32_MAX))};
@@ -59,11 +44,7 @@ void InputStream::go_to(Place place) {
         start_ = static_cast<std::size_t>(place.offset - buffer_offset_);
         return;
     }
-    gzclearerr(file_.get());
-    // Until zlib has looked at the header, it would read its way there.
-    gzdirect(file_.get());
-    if (gzseek(file_.get(), place.offset, SEEK_SET) < 0)
-        throw error("cannot go to an earlier or later place in this file");
+    source_->seek(place.offset);
     buffer_offset_ = place.offset;
     start_ = end_ = 0;
 }
@@ -73,15 +54,8 @@ bool InputStream::refill(std::uint64_t most) {
     buffer_offset_ += static_cast<std::int64_t>(start_);
     end_ -= std::exchange(start_, 0);
     buffer_.resize(std::max(buffer_.size(), end_ + read_size));
-    gzclearerr(file_.get());
-    const int count =
-        gzread(file_.get(), buffer_.data() + end_, static_cast<unsigned>(std::min<std::uint64_t>(most, read_size)));
-    if (int code = 0; count < 0) {
-        const std::string_view cause = gzerror(file_.get(), &code);
-        throw error(
-            fmt::format("the file is damaged or cannot be read{}", cause.substr(std::min(name_.size(), cause.size()))));
-    }
-    end_ += static_cast<std::size_t>(count);
+    const std::size_t count = source_->read({buffer_.data() + end_, std::min<std::uint64_t>(most, read_size)});
+    end_ += count;
     return count > 0;
 }
 
@@ -108,10 +82,8 @@ bool InputStream::next_line() {
     line_.remove_suffix(line_.ends_with('\r') ? 1 : 0);
     if (++line_number_ == 1 && (line_.starts_with("\xFF\xFE") || line_.starts_with("\xFE\xFF")))
         throw error("this text is in UTF-16; save it as UTF-8");
-    if (line_number_ == 1 && !compressor_of(line_).empty())
-        throw InputError(fmt::format("this file is compressed with {}, and only gzip is read: unpack it first",
-                                     compressor_of(line_)),
-                         {name_});
+    if (line_number_ == 1 && line_.starts_with("PK\3\4"))
+        throw InputError("this is a zip archive: unpack it first", {name_});
     if (line_number_ == 1 && trimmed(line_).find('\r') != std::string_view::npos)
         throw error("the lines end in a carriage return alone; save the file with LF or CRLF");
     line_.remove_prefix(line_number_ == 1 && line_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
@@ -138,6 +110,22 @@ std::string InputStream::bytes_at(std::uint64_t offset, std::uint64_t count) {
         bytes.append(buffer_.data(), start_);
     }
     return bytes;
+}
+
+std::string InputStream::all_bytes() {
+    std::error_code error;
+    const std::uintmax_t on_disk = std::filesystem::file_size(name_, error);
+    std::string bytes;
+    bytes.reserve(error ? 0 : on_disk);
+    for (go_to({}); start_ < end_ || refill(); start_ = end_)
+        bytes.append(buffer_, start_, end_ - start_);
+    return bytes;
+}
+
+std::string bytes_of_named_file(const std::string& path, const Location& named_at) {
+    if (std::error_code ignored; std::filesystem::is_other(path, ignored))
+        throw InputError(fmt::format("cannot read {}: it is no ordinary file", path), named_at);
+    return InputStream(path, named_at).all_bytes();
 }
 
 } // namespace nanscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/formats/byte_source.h"
 #include "sim/formats/particle_file.h"
 
 #include <cstdint>
@@ -7,11 +8,9 @@
 #include <string>
 #include <string_view>
 
-struct gzFile_s;
-
 namespace nanscope {
 
-/// A file's lines or bytes, through gzip where it is compressed. Its end is not final: the file may grow.
+/// A file's lines or bytes, unpacked where it is compressed. Its end is not final: the file may grow.
 class InputStream {
 public:
     struct Place {
@@ -39,6 +38,7 @@ public:
 
     /// Fewer than asked for only at the end. Memory grows with what is there, not with what is asked.
     std::string bytes_at(std::uint64_t offset, std::uint64_t count);
+    std::string all_bytes();
 
     Location where() const;
     InputError error(const std::string& cause) const;
@@ -49,7 +49,7 @@ private:
     bool refill(std::uint64_t most = UINT64_MAX);
 
     std::string name_;
-    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+    std::unique_ptr<ByteSource> source_;
     std::string buffer_;
     std::int64_t buffer_offset_ = 0;
     std::size_t start_ = 0, end_ = 0;
@@ -58,5 +58,8 @@ private:
     bool is_line_open_ = false;
     bool has_ended_ = false;
 };
+
+/// All bytes of a file that another file names. Whoever wrote that one cannot make this wait on a pipe or a device.
+std::string bytes_of_named_file(const std::string& path, const Location& named_at);
 
 } // namespace nanscope

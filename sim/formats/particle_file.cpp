@@ -45,6 +45,12 @@ ParticleFile ParticleFile::with_rows(const std::vector<std::size_t>& rows) const
     return part;
 }
 
+void ParticleFile::rename_in_notes(const std::string& path, const std::string& whole) {
+    for (std::string& note : notes)
+        if (note.starts_with(path + ':'))
+            note.replace(0, path.size(), whole);
+}
+
 void ParticleFile::sort_species() {
     Texts& names = particles.species_names;
     const auto rank = [](const std::string& name) {

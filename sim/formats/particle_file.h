@@ -68,6 +68,8 @@ struct ParticleFile {
     }
     /// Only these rows' particles and extras, with the notes.
     ParticleFile with_rows(const std::vector<std::size_t>& rows) const;
+    /// For one of several files that make up a whole, whose notes would otherwise differ only in their names.
+    void rename_in_notes(const std::string& path, const std::string& whole);
     /// Numbers first and by value, so that species have the same order whichever comes first in a frame.
     void sort_species();
 };

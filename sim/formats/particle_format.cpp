@@ -9,18 +9,23 @@
 #include <algorithm>
 #include <filesystem>
 #include <span>
+#include <utility>
 
 namespace nanscope {
 
-// Each is defined in the file that it is named after, and is reached only through the table.
-ParticleFormat::OpenReader open_xyz_reader, open_data_reader, open_dump_reader, open_gsd_reader, open_csv_reader;
-ParticleFormat::OpenWriter open_xyz_writer, open_data_writer, open_dump_writer, open_gsd_writer, open_csv_writer;
+// Each is defined in the file that it is named after or one beside it, and is reached only through the table.
+ParticleFormat::OpenReader open_xyz_reader, open_data_reader, open_dump_reader, open_gsd_reader, open_csv_reader,
+    open_vtk_reader, open_pvd_reader, open_npy_reader, open_npz_reader;
+ParticleFormat::OpenWriter open_xyz_writer, open_data_writer, open_dump_writer, open_gsd_writer, open_csv_writer,
+    open_vtk_legacy_writer, open_vtp_writer, open_vtu_writer, open_pvd_writer;
+ParticleFormat::Preview preview_table, preview_npy;
 
 const std::vector<ParticleFormat>& particle_formats() {
     static const std::vector<ParticleFormat> formats{
         {.name = "XYZ",
          .mime_type = "chemical/x-xyz",
          .extensions = {".xyz", ".extxyz"},
+         .takes_columns = true,
          .open_reader = open_xyz_reader,
          .open_writer = open_xyz_writer},
         {.name = "LAMMPS data",
@@ -30,14 +35,17 @@ const std::vector<ParticleFormat>& particle_formats() {
          .prefix = "data.",
          .holds_several_frames = false,
          .holds_bonds = true,
+         .takes_columns = true,
          .open_reader = open_data_reader,
          .open_writer = open_data_writer},
         {.name = "LAMMPS dump",
          .mime_type = "application/x-lammps-dump",
          .extensions = {".dump", ".lammpstrj"},
          .rarer_extensions = {".lammpsdump"},
+         .vague_extensions = {".liggghts"},
          .prefix = "dump.",
          .first_word = "ITEM:",
+         .logs = {"log.lammps", "log.liggghts"},
          .open_reader = open_dump_reader,
          .open_writer = open_dump_writer},
         {.name = "GSD",
@@ -48,23 +56,69 @@ const std::vector<ParticleFormat>& particle_formats() {
          .needs_crossings = true,
          .open_reader = open_gsd_reader,
          .open_writer = open_gsd_writer},
+        {.name = "legacy VTK",
+         .extensions = {".vtk"},
+         .encodings = {"binary", "text"},
+         .is_binary = true,
+         .holds_several_frames = false,
+         .open_reader = open_vtk_reader,
+         .open_writer = open_vtk_legacy_writer},
+        {.name = "VTK PolyData",
+         .extensions = {".vtp"},
+         .read_only_extensions = {".pvtp"},
+         .encodings = {"binary", "text", "compressed"},
+         .is_binary = true,
+         .holds_several_frames = false,
+         .open_reader = open_vtk_reader,
+         .open_writer = open_vtp_writer},
+        {.name = "VTK UnstructuredGrid",
+         .extensions = {".vtu"},
+         .read_only_extensions = {".pvtu"},
+         .encodings = {"binary", "text", "compressed"},
+         .is_binary = true,
+         .holds_several_frames = false,
+         .open_reader = open_vtk_reader,
+         .open_writer = open_vtu_writer},
+        {.name = "ParaView collection",
+         .extensions = {".pvd"},
+         .encodings = {"binary", "text", "compressed"},
+         .frames_suffix = ".frames",
+         .is_binary = true,
+         .open_reader = open_pvd_reader,
+         .open_writer = open_pvd_writer},
+        {.name = "NumPy",
+         .extensions = {".npy"},
+         .is_binary = true,
+         .takes_columns = true,
+         .open_reader = open_npy_reader,
+         .preview = preview_npy},
+        {.name = "NumPy archive",
+         .extensions = {".npz"},
+         .is_binary = true,
+         .takes_columns = true,
+         .open_reader = open_npz_reader},
         {.name = "CSV",
          .extensions = {".csv"},
          .rarer_extensions = {".txt"},
          .read_only_extensions = {".tsv"},
          .vague_extensions = {".dat"},
+         .takes_columns = true,
+         .takes_any_name = true,
          .open_reader = open_csv_reader,
-         .open_writer = open_csv_writer},
+         .open_writer = open_csv_writer,
+         .preview = preview_table},
     };
     return formats;
 }
 
 namespace {
 
-/// In lower case, and without its folder or ".gz".
+const Texts compressor_extensions{".gz", ".bz2", ".xz", ".zst"};
+
+/// In lower case, and without its folder or its compressor's extension.
 std::filesystem::path telling_name(const std::string& path) {
     const std::filesystem::path name = lower_case(std::filesystem::path(path).filename().string());
-    return name.extension() == ".gz" ? name.stem() : name;
+    return std::ranges::count(compressor_extensions, name.extension().string()) > 0 ? name.stem() : name;
 }
 
 bool ends_in_one_of(const std::filesystem::path& name, const Texts& extensions) {
@@ -95,26 +149,50 @@ const ParticleFormat* format_of_name(const std::string& path) {
         [&](const ParticleFormat& format) { return ends_in_one_of(name, format.vague_extensions); });
 }
 
-const ParticleFormat* format_of_first_line(std::string_view line) {
-    return first_format_that([&](const ParticleFormat& format) {
-        return !format.first_word.empty() && trimmed(line).starts_with(format.first_word);
-    });
+const ParticleFormat* format_of_file(InputStream& stream, bool has_given_columns) {
+    const ParticleFormat* named = format_of_name(stream.name());
+    // People give LAMMPS's dumps every kind of name.
+    if (!(named && named->is_binary) && stream.next_filled_line())
+        if (const ParticleFormat* evident = first_format_that([&](const ParticleFormat& format) {
+                return !format.first_word.empty() && trimmed(stream.line()).starts_with(format.first_word);
+            }))
+            return evident;
+    return named || !has_given_columns
+               ? named
+               : first_format_that([](const ParticleFormat& format) { return format.takes_any_name; });
 }
 
 const ParticleFormat& format_to_write(const std::string& path) {
+    const std::string last = extension_of(path);
     // A pipe or a device has no extension.
-    const ParticleFormat* format = format_of_name(extension_of(path).empty() ? "pipe.xyz" : path);
-    if (!format || ends_in_one_of(telling_name(path), format->read_only_extensions))
-        throw InputError(
-            fmt::format("the name of a particle file must end in {}, with or without .gz", particle_extensions_text()),
-            {path});
+    const ParticleFormat* format = format_of_name(last.empty() ? "pipe.xyz" : path);
+    const bool is_compressed = std::ranges::count(compressor_extensions, last) > 0;
+    if (!format || !format->open_writer || ends_in_one_of(telling_name(path), format->read_only_extensions) ||
+        (is_compressed && last != ".gz"))
+        throw InputError(fmt::format("the name of a particle file must end in {}, with or without .gz",
+                                     particle_extensions_text(true)),
+                         {path});
+    if (is_compressed && !format->frames_suffix.empty())
+        throw InputError("this file only lists its frames: leave out .gz, and give --encoding compressed", {path});
     return *format;
 }
 
-std::string particle_extensions_text() {
+std::string folder_of_frames(const std::string& path) {
+    const ParticleFormat* format = format_of_name(path);
+    return format && !format->frames_suffix.empty() ? path + format->frames_suffix : "";
+}
+
+std::optional<ColumnPreview> preview_columns(const std::string& path) {
+    InputStream stream(path);
+    const ParticleFormat* format = format_of_file(stream, true);
+    return format->preview ? format->preview(std::move(stream)) : std::nullopt;
+}
+
+std::string particle_extensions_text(bool only_written) {
     Texts all;
     for (const ParticleFormat& format : particle_formats())
-        all.insert(all.end(), format.extensions.begin(), format.extensions.end());
+        if (format.open_writer || !only_written)
+            all.insert(all.end(), format.extensions.begin(), format.extensions.end());
     return join(std::span(all).first(all.size() - 1), ", ") + " or " + all.back();
 }
 
@@ -123,8 +201,11 @@ Texts particle_file_patterns() {
     for (const ParticleFormat& format : particle_formats()) {
         for (const Texts* extensions :
              {&format.extensions, &format.rarer_extensions, &format.read_only_extensions, &format.vague_extensions})
-            for (const std::string& extension : *extensions)
-                patterns.insert(patterns.end(), {'*' + extension, '*' + extension + ".gz"});
+            for (const std::string& extension : *extensions) {
+                patterns.push_back('*' + extension);
+                for (const std::string& compressor : compressor_extensions)
+                    patterns.push_back(fmt::format("*{}{}", extension, compressor));
+            }
         if (!format.prefix.empty())
             patterns.push_back(format.prefix + '*');
     }

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -62,15 +63,23 @@ std::unique_ptr<ParticleWriter> open_text_writer(std::shared_ptr<GrowingFile> fi
                                         std::move(write_frame));
 }
 
-const ParticleFormat& ParticleWriter::check(const std::string& path, bool has_several_frames) {
+const ParticleFormat& ParticleWriter::check(const std::string& path, const WriteOptions& options) {
     const ParticleFormat& format = format_to_write(path);
-    if (has_several_frames && !format.holds_several_frames)
-        throw InputError(fmt::format("a {} file holds one frame only", format.name), {path});
+    if (options.has_several_frames && !format.holds_several_frames)
+        throw InputError(
+            fmt::format("a {} file holds one frame only; a .pvd, a .dump and others hold several", format.name),
+            {path});
+    if (!options.encoding.empty() && std::ranges::count(format.encodings, options.encoding) == 0)
+        throw InputError(format.encodings.empty()
+                             ? fmt::format("a {} file has only one encoding; .gz compresses it", format.name)
+                             : fmt::format("the encoding of a {} file is {}, not {}", format.name,
+                                           join(format.encodings, " or "), in_quotes(options.encoding)),
+                         {path});
     return format;
 }
 
 std::unique_ptr<ParticleWriter> ParticleWriter::open(const std::string& path, const WriteOptions& options) {
-    check(path, options.has_several_frames);
+    check(path, options);
     auto file = std::make_shared<GrowingFile>(path, options.mode);
     file->go_back_to({});
     return open(std::move(file), options, {});
@@ -78,7 +87,7 @@ std::unique_ptr<ParticleWriter> ParticleWriter::open(const std::string& path, co
 
 std::unique_ptr<ParticleWriter> ParticleWriter::open(std::shared_ptr<GrowingFile> file, const WriteOptions& options,
                                                      const std::vector<std::uint64_t>& layout) {
-    const ParticleFormat& format = check(file->path(), options.has_several_frames);
+    const ParticleFormat& format = check(file->path(), options);
     return format.open_writer(std::move(file), options, layout);
 }
 

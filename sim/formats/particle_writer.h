@@ -12,19 +12,21 @@
 
 namespace nanscope {
 
-struct ParticleFormat;
-
 struct WriteOptions {
     OutputFile::Mode mode = OutputFile::Mode::Replace;
     bool has_several_frames = false;
     std::string atom_style; ///< of a LAMMPS data file; empty for the one that keeps most
+    std::string encoding;   ///< one of the format's; empty for its first
 };
 
 /// Writes frames in the format that the path names, through gzip if it ends in ".gz".
 class ParticleWriter {
 public:
-    /// Throws an InputError for a name of no known format, or of one that cannot hold several frames where it must.
-    static const ParticleFormat& check(const std::string& path, bool has_several_frames);
+    /// Throws an InputError for a name of no known format, or of one that cannot do what the options ask.
+    static const ParticleFormat& check(const std::string& path, const WriteOptions& options);
+    static const ParticleFormat& check(const std::string& path, bool has_several_frames) {
+        return check(path, WriteOptions{.has_several_frames = has_several_frames});
+    }
     static std::unique_ptr<ParticleWriter> open(const std::string& path, const WriteOptions& options = {});
     /// Writes on in a file that is empty, or has been taken back to a mark with this layout.
     static std::unique_ptr<ParticleWriter> open(std::shared_ptr<GrowingFile> file, const WriteOptions& options,

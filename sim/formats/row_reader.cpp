@@ -118,10 +118,20 @@ void RowReader::read(const Words& words) {
         } else if (role.field == Field::Id) {
             cell.number = static_cast<double>(count_in(stream_, cell.word, "an id", largest_id));
         } else if (!cell.is_text) {
-            cell.number = number_in(stream_, cell.word);
+            cell.number = number_or_missing(column);
         }
     }
     keep();
+}
+
+double RowReader::number_or_missing(std::size_t column) {
+    const std::string_view word = cells_[column].word;
+    if (word.empty() && column + 1 == cells_.size() && stream_.is_line_open())
+        stream_.refuse_line("the last cell is empty");
+    if (word.size() > 40 || parse_number(word) || !marks_a_missing_number(word))
+        return number_in(stream_, word);
+    gappy_fields_.insert(column);
+    return NAN;
 }
 
 void RowReader::read_extra(std::size_t column, ExtraColumn& extra) {
@@ -149,6 +159,12 @@ void RowReader::turn_to_text(std::size_t column, ExtraColumn& extra) {
 
 /// A column without a single number, such as one for remarks, is text unless it is known to hold numbers.
 void RowReader::settle_blanks() {
+    const auto note_gaps = [this](const std::string& name) {
+        file_.notes.push_back(fmt::format("{}: cells without a number in the column {} are read as NaN", stream_.name(),
+                                          in_quotes(name)));
+    };
+    for (const std::size_t column : gappy_fields_)
+        note_gaps(roles_[column].name);
     auto extra = file_.extras.begin();
     for (std::size_t column = 0; column < roles_.size(); ++column) {
         if (roles_[column].field != Field::Extra)
@@ -157,8 +173,7 @@ void RowReader::settle_blanks() {
         if (blanks != blanks_.end() && blanks->second.size() == rows_ && !roles_[column].is_text.has_value())
             turn_to_text(column, *extra);
         else if (blanks != blanks_.end())
-            file_.notes.push_back(fmt::format("{}: cells without a number in the column {} are read as NaN",
-                                              stream_.name(), in_quotes(extra->name)));
+            note_gaps(extra->name);
         ++extra;
     }
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -29,6 +30,7 @@ public:
     /// are text.
     std::optional<std::string_view> scan(char delimiter = ' ');
     std::string_view scanned(std::size_t column) const { return cells_[column].word; }
+    double scanned_number(std::size_t column) const { return cells_[column].number; }
     void keep();
     void read(const Words& words);
     /// Call this after the last row.
@@ -44,6 +46,7 @@ private:
     /// The rows in which an extra lacks its number, and what stands there.
     using Blanks = std::vector<std::pair<std::size_t, std::string>>;
 
+    double number_or_missing(std::size_t column);
     void read_extra(std::size_t column, ExtraColumn& extra);
     void turn_to_text(std::size_t column, ExtraColumn& extra);
     void settle_blanks();
@@ -59,6 +62,7 @@ private:
     ParticleFile& file_;
     std::vector<RowCell> cells_;
     std::map<std::size_t, Blanks> blanks_; ///< by column
+    std::set<std::size_t> gappy_fields_;   ///< the other columns in which a number was missing
     std::vector<Triple> triples_;
     std::vector<std::size_t> single_columns_;
     std::map<std::string, std::uint32_t, std::less<>> species_;

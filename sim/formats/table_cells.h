@@ -2,11 +2,16 @@
 
 #include "sim/formats/words.h"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace nanscope {
+
+/// In the order in which they are tried.
+inline constexpr std::array table_delimiters{'\t', ';', ',', ' '};
+inline constexpr int most_lines_above_table = 50;
 
 /// The cells of one line of a table. They last until the line changes or the next is split.
 class TableCells {

@@ -17,8 +17,8 @@ namespace {
 
 class ExtrasReview {
 public:
-    ExtrasReview(ParticleFile& file, const TableLayout& layout, const std::string& path)
-        : file_(file), all_(file.particles), path_(path), has_z_(has_position_axis(layout.roles, 2)) {}
+    ExtrasReview(ParticleFile& file, bool has_z, const std::string& path)
+        : file_(file), all_(file.particles), path_(path), has_z_(has_z) {}
 
     /// A delimiter at the end of each line makes one.
     void drop_empty_unnamed_columns() {
@@ -68,6 +68,13 @@ public:
             note("no column is named z, so that is 0");
     }
 
+    void take_time() {
+        const auto time = std::ranges::find_if(file_.extras, is_time);
+        if (time != file_.extras.end() && !time->numbers.empty() && std::isfinite(time->numbers[0]) &&
+            std::ranges::adjacent_find(time->numbers, std::not_equal_to()) == time->numbers.end())
+            file_.time = time->numbers[0];
+    }
+
     /// For a table that has nothing to tell frames apart. A time may be that of a frame, or each particle's own.
     void question_frames() {
         auto counter = std::ranges::find_if(file_.extras, [](const ExtraColumn& column) {
@@ -92,10 +99,7 @@ private:
         return lower_case(trimmed(std::string_view(column.name).substr(0, column.name.find_first_of("([/"))));
     }
 
-    /// A capital T is a temperature.
-    static bool is_time(const ExtraColumn& column) {
-        return plain_name(column) == "time" || (plain_name(column) == "t" && column.name[0] == 't');
-    }
+    static bool is_time(const ExtraColumn& column) { return names_time(column.name); }
 
     /// As the frame's number does, where each frame has the same particles.
     static bool climbs_in_even_stairs(const ExtraColumn& column) {
@@ -127,13 +131,22 @@ private:
 } // namespace
 
 void interpret_table_extras(ParticleFile& file, const TableLayout& layout, const std::string& path) {
-    ExtrasReview review(file, layout, path);
+    ExtrasReview review(file, has_position_axis(layout.roles, 2), path);
     review.drop_empty_unnamed_columns();
     review.take_velocity();
     review.take_radius();
     review.question_missing_z();
-    if (layout.frame_column == TableLayout::no_column)
+    review.take_time();
+    if (layout.frame_column == TableLayout::no_column && !layout.is_interleaved)
         review.question_frames();
+}
+
+void interpret_short_names(ParticleFile& file, const std::string& path) {
+    const bool has_z = file.extra("w") || std::ranges::any_of(file.particles.positions,
+                                                              [](const Vec3& position) { return position.z != 0; });
+    ExtrasReview review(file, has_z, path);
+    review.take_velocity();
+    review.take_radius();
 }
 
 } // namespace nanscope

@@ -9,4 +9,7 @@ namespace nanscope {
 /// apart. Each assumption goes into the file's notes.
 void interpret_table_extras(ParticleFile& file, const TableLayout& layout, const std::string& path);
 
+/// Only u, v, w and r, for arrays with names.
+void interpret_short_names(ParticleFile& file, const std::string& path);
+
 } // namespace nanscope

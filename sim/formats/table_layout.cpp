@@ -1,6 +1,7 @@
 #include "sim/formats/table_layout.h"
 
 #include "sim/base/text.h"
+#include "sim/formats/bare_table.h"
 #include "sim/formats/table_cells.h"
 
 #include <fmt/format.h>
@@ -18,7 +19,6 @@ namespace nanscope {
 
 namespace {
 
-constexpr std::array table_delimiters{'\t', ';', ',', ' '};
 constexpr std::size_t surveyed_rows = 1000;
 
 /// How a column that may tell frames apart runs down the first rows.
@@ -35,12 +35,32 @@ class TableSurvey {
 public:
     explicit TableSurvey(InputStream& stream) : stream_(stream) {}
 
-    TableLayout run() {
-        find_header();
+    TableLayout run(const Texts& columns) {
+        if (!columns.empty() || !find_header())
+            name_bare_rows(columns);
         layout_.id_column = column_where([](const ColumnRole& role) { return role.field == ColumnRole::Field::Id; });
         mark_numeric_extras();
         find_frame_column();
+        if (layout_.frame_column == TableLayout::no_column)
+            find_frames_by_time_or_ids();
         return layout_;
+    }
+
+    const TableLayout& layout() const { return layout_; }
+
+    bool find_header() {
+        stream_.go_to({});
+        for (int tried = 0; tried < most_lines_above_table && stream_.next_filled_line(); ++tried) {
+            layout_.header = stream_.line();
+            const InputStream::Place below = layout_.first_row = stream_.place();
+            for (const char delimiter : table_delimiters) {
+                layout_.delimiter = delimiter;
+                if (take_names(layout_.header, delimiter) && has_numbers_below())
+                    return true;
+                stream_.go_to(below);
+            }
+        }
+        return false;
     }
 
 private:
@@ -128,24 +148,18 @@ private:
                 cells_[x].find_first_of("0123456789nNiI#") != std::string_view::npos);
     }
 
-    void find_header() {
-        stream_.go_to({});
-        int tried = 0;
-        for (; tried < 50 && stream_.next_filled_line(); ++tried) {
-            layout_.header = stream_.line();
-            const InputStream::Place below = layout_.first_row = stream_.place();
-            for (const char delimiter : table_delimiters) {
-                layout_.delimiter = delimiter;
-                if (take_names(layout_.header, delimiter) && has_numbers_below())
-                    return;
-                stream_.go_to(below);
-            }
-        }
-        if (tried == 0)
-            throw stream_.error("the file is empty");
-        throw InputError("no row among the first 50 is a header that names the columns x and y, with numbers below it; "
-                         "put one, such as x,y,z,vx,vy,vz, above the numbers",
-                         {stream_.name()});
+    void name_bare_rows(const Texts& columns) {
+        const BareTable table = find_bare_table(stream_);
+        const Texts names = columns.empty() ? table.guess : columns;
+        if (names.size() != table.width)
+            throw InputError(columns_complaint(columns, table.width), table.where);
+        layout_ = {.header = table.header,
+                   .first_row = table.first_row,
+                   .delimiter = table.delimiter,
+                   .roles = roles_of_given_columns(names, stream_.name()),
+                   .notes = table.notes};
+        if (columns.empty())
+            layout_.notes.push_back(note_on_guessed_columns(names, stream_.name()));
     }
 
     /// Such a column stays numeric in a later frame that has only empty cells in it.
@@ -218,6 +232,34 @@ private:
         }
     }
 
+    bool starts_with_one_particle_twice() {
+        stream_.go_to(layout_.first_row);
+        if (layout_.id_column == TableLayout::no_column || !next_row())
+            return false;
+        const std::string first(cells_[layout_.id_column]);
+        return next_row() && cells_[layout_.id_column] == first;
+    }
+
+    /// A time may also be each particle's own, such as that of its birth. So it stays a column like any other, and
+    /// where ids do not show it to part frames, the reader finds those by the ids alone.
+    void find_frames_by_time_or_ids() {
+        layout_.is_interleaved = starts_with_one_particle_twice();
+        const std::size_t column = column_where(
+            [](const ColumnRole& role) { return role.field == ColumnRole::Field::Extra && names_time(role.name); });
+        if (column == TableLayout::no_column || layout_.roles[column].is_text != false)
+            return;
+        const FrameColumnCourse course = follow(column);
+        if (layout_.id_column != TableLayout::no_column) {
+            if (course.repeats_id && !course.repeats_id_in_frame)
+                layout_.frame_column = column;
+        } else if (course.ascends && course.rows >= (course.runs == 1 ? surveyed_rows : 2 * course.runs)) {
+            layout_.frame_column = column;
+            layout_.notes.push_back(
+                fmt::format("{}: each value of the column {} is read as a frame; give it another name if it is not",
+                            stream_.name(), in_quotes(layout_.roles[column].name)));
+        }
+    }
+
     InputStream& stream_;
     TableLayout layout_;
     TableCells cells_;
@@ -231,8 +273,20 @@ std::size_t TableLayout::position_column(int axis) const {
     return found == roles.end() ? no_column : static_cast<std::size_t>(found - roles.begin());
 }
 
-TableLayout survey_table(InputStream& stream) {
-    return TableSurvey(stream).run();
+TableLayout survey_table(InputStream& stream, const Texts& columns) {
+    return TableSurvey(stream).run(columns);
+}
+
+bool find_table_header(InputStream& stream, TableLayout& layout) {
+    TableSurvey survey(stream);
+    const bool is_found = survey.find_header();
+    layout = survey.layout();
+    return is_found;
+}
+
+bool names_time(std::string_view name) {
+    const std::string_view bare = trimmed(name.substr(0, name.find_first_of("([/")));
+    return bare == "t" || lower_case(bare) == "time";
 }
 
 } // namespace nanscope

@@ -5,21 +5,23 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace nanscope {
 
-/// How a CSV file, or any other table with a header, is laid out.
+/// How a CSV file, or any other table, is laid out.
 struct TableLayout {
     static constexpr std::size_t no_column = SIZE_MAX;
 
-    std::string header; ///< as the file has it
+    std::string header; ///< as the file has it; empty if it has none
     InputStream::Place first_row;
     char delimiter = ',';
     std::vector<ColumnRole> roles;
     std::size_t id_column = no_column;
     std::size_t frame_column = no_column;
-    /// The rows of a frame do not lie together, as in a table that is sorted by particle.
+    /// The rows of a frame do not lie together, as in a table that is sorted by particle. Without a frame column, each
+    /// particle's first row is then in the first frame, and so on.
     bool is_interleaved = false;
     Texts notes;
 
@@ -27,7 +29,14 @@ struct TableLayout {
     std::size_t position_column(int axis) const;
 };
 
-/// Finds the header, and looks at the first rows to see which column, if any, tells the frames apart.
-TableLayout survey_table(InputStream& stream);
+/// Finds the header, and looks at the first rows to see which column, if any, tells the frames apart. `columns` take
+/// the place of the header, unless there are none.
+TableLayout survey_table(InputStream& stream, const Texts& columns);
+
+/// The same without the frames, and without a guess. False if no header names x and y.
+bool find_table_header(InputStream& stream, TableLayout& layout);
+
+/// Whether a column of this name gives the time. A unit may follow, and a capital T is a temperature.
+bool names_time(std::string_view name);
 
 } // namespace nanscope

@@ -36,6 +36,11 @@ const char* scan_number(const char* at, const char* end, double& number) {
     return error == std::errc() ? after : nullptr;
 }
 
+/// Fortran fills a field with asterisks where its number does not fit.
+[[gnu::noinline]] std::optional<double> rare_number(std::string_view word) {
+    return word.find_first_not_of('*') == std::string_view::npos ? NAN : parse_printed_number(word);
+}
+
 } // namespace
 
 void split_words(std::string_view line, Words& words) {
@@ -54,7 +59,8 @@ std::optional<double> parse_printed_number(std::string_view word) {
     std::string text = lower_case(word.substr(0, 400));
     const double sign = text.starts_with('-') ? -1 : 1;
     // Microsoft's older C library, and spreadsheets.
-    for (const char* mark : {"1.#qnan", "1.#snan", "1.#ind", "#num!", "#div/0!", "#n/a", "#value!"})
+    for (const char* mark : {"1.#qnan", "1.#snan", "1.#ind", "#num!", "#div/0!", "#n/a", "#value!", "#ref!", "#name?",
+                             "#null!", "#spill!", "#calc!", "err:5"})
         if (text.find(mark) <= 1)
             return NAN;
     const std::string_view bare = std::string_view(text).substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
@@ -89,9 +95,7 @@ double number_in(const InputStream& stream, std::string_view word) {
         return value;
     if (const std::optional<double> printed = parse_printed_number(word))
         return *printed;
-    stream.refuse_line(
-        word.empty() ? "a cell is empty where a number is needed; write nan for NaN, as pandas does with na_rep='nan'"
-                     : fmt::format("{} is not a number", in_quotes(word)));
+    stream.refuse_line(fmt::format("{} is not a number", in_quotes(word)));
 }
 
 std::int64_t count_in(const InputStream& stream, std::string_view word, std::string_view what, std::int64_t most) {
@@ -103,6 +107,30 @@ std::int64_t count_in(const InputStream& stream, std::string_view word, std::str
         stream.refuse_line(
             fmt::format("{} must be a whole number from 0 to {}, not {}", what, with_commas(most), in_quotes(word)));
     return *count;
+}
+
+[[gnu::flatten]] std::string_view scan_numbers(std::string_view& text, std::uint64_t count, Numbers& numbers) {
+    const auto is_space = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+    const char *at = text.data(), *end = at + text.size();
+    // The count may lie, but no number is shorter than a digit and a blank.
+    numbers.reserve(std::min<std::uint64_t>(count, text.size() / 2 + 1));
+    while (numbers.size() < count && (at = std::find_if_not(at, end, is_space)) != end) {
+        double number = 0;
+        const char* after = scan_number(at, end, number);
+        if (!after || (after != end && !is_space(*after))) {
+            after = std::find_if(at, end, is_space);
+            const std::optional<double> rare = rare_number({at, after});
+            if (!rare) {
+                text = {after, end};
+                return {at, after};
+            }
+            number = *rare;
+        }
+        numbers.push_back(number);
+        at = after;
+    }
+    text = {at, end};
+    return {};
 }
 
 [[gnu::flatten]] std::optional<std::string_view> scan_plain_cells(std::string_view line, char delimiter,

@@ -26,6 +26,10 @@ double number_in(const InputStream& stream, std::string_view word);
 /// Likewise a whole number from 0 to `most`, which is called `what`.
 std::int64_t count_in(const InputStream& stream, std::string_view word, std::string_view what, std::int64_t most);
 
+/// Moves numbers from the start of a text to a list, until that has `count` or the text ends. Any blanks and line
+/// breaks part them. Returns the word that it has stopped at if that is no number, and else nothing.
+std::string_view scan_numbers(std::string_view& text, std::uint64_t count, Numbers& numbers);
+
 struct RowCell {
     bool is_text = false;
     std::string_view word;

@@ -15,6 +15,8 @@
 
 namespace nanscope {
 
+std::unique_ptr<FrameReader> open_csv_reader(InputStream stream, const ReadOptions& options);
+
 namespace {
 
 using HeaderKeys = std::map<std::string, std::string>;
@@ -97,8 +99,8 @@ std::vector<ColumnRole> declared_roles(const InputStream& stream, std::string_vi
     return roles;
 }
 
-void read_declared_rows(InputStream& stream, std::int64_t count, std::string_view properties, ParticleFile& file) {
-    const std::vector<ColumnRole> roles = declared_roles(stream, properties);
+void read_declared_rows(InputStream& stream, std::int64_t count, const std::vector<ColumnRole>& roles,
+                        ParticleFile& file) {
     if (!has_position_axis(roles, 0) || !has_position_axis(roles, 1))
         throw stream.error("Properties names no pos column");
     if (!has_position_axis(roles, 2))
@@ -195,16 +197,19 @@ void read_plain_rows(InputStream& stream, std::int64_t count, const PlainLayout&
         file.notes.push_back(stream.name() + ": ignoring the columns that a frame's first row lacks");
 }
 
+bool is_row_of_numbers(std::string_view line) {
+    const Words words = split(line, " \t\r,");
+    return words.size() >= 3 &&
+           std::ranges::all_of(words, [](std::string_view word) { return parse_printed_number(word).has_value(); });
+}
+
 /// The layout of plain rows is guessed once, so that all frames are read alike.
-bool parse_xyz_frame(InputStream& stream, ParticleFile* file, std::optional<PlainLayout>& plain) {
+bool parse_xyz_frame(InputStream& stream, ParticleFile* file, const Texts& columns, std::optional<PlainLayout>& plain) {
     const bool is_first = stream.place().offset == 0;
     if (!stream.next_filled_line())
         return false;
     const Words first = split(stream.line(), " \t\r");
-    const bool is_row = first.size() >= 3 && std::ranges::all_of(first, [](std::string_view word) {
-                            return parse_printed_number(word).has_value();
-                        });
-    if (!parse_number(first[0]) || is_row || (!is_first && first.size() > 3))
+    if (!parse_number(first[0]) || is_row_of_numbers(stream.line()) || (!is_first && first.size() > 3))
         stream.refuse_line(
             is_first ? fmt::format("an XYZ file is UTF-8 text that starts with the number of particles, not with {}",
                                    in_quotes(trimmed(stream.line())))
@@ -214,7 +219,7 @@ bool parse_xyz_frame(InputStream& stream, ParticleFile* file, std::optional<Plai
         throw TruncatedFile("the file is truncated: it ends after the number of particles", stream.where());
     const std::string comment(stream.line());
     HeaderKeys keys = file || !plain ? header_keys(comment) : HeaderKeys();
-    if (!plain && count > 0 && !keys.contains("properties"))
+    if (!plain && count > 0 && !keys.contains("properties") && columns.empty())
         plain = guess_plain_layout(stream, count);
     if (!file) {
         for_each_row(stream, count, {});
@@ -228,8 +233,10 @@ bool parse_xyz_frame(InputStream& stream, ParticleFile* file, std::optional<Plai
         file->step = parse_integer(words[2]);
     file->time = parse_number(keys["time"]);
     file->units = keys["nanscope_units"];
-    if (keys.contains("properties"))
-        read_declared_rows(stream, count, keys["properties"], *file);
+    if (!columns.empty())
+        read_declared_rows(stream, count, roles_of_given_columns(columns, stream.name()), *file);
+    else if (keys.contains("properties"))
+        read_declared_rows(stream, count, declared_roles(stream, keys["properties"]), *file);
     else
         read_plain_rows(stream, count, plain.value_or(PlainLayout()), *file);
     if (file->cell && file->cell->span_missing_edges(file->particles.positions))
@@ -238,16 +245,20 @@ bool parse_xyz_frame(InputStream& stream, ParticleFile* file, std::optional<Plai
     return true;
 }
 
-FrameParser xyz_parser() {
-    return [plain = std::optional<PlainLayout>()](InputStream& stream, ParticleFile* file) mutable {
-        return parse_xyz_frame(stream, file, plain);
+FrameParser xyz_parser(const Texts& columns) {
+    return [columns, plain = std::optional<PlainLayout>()](InputStream& stream, ParticleFile* file) mutable {
+        return parse_xyz_frame(stream, file, columns, plain);
     };
 }
 
 } // namespace
 
 std::unique_ptr<FrameReader> open_xyz_reader(InputStream stream, const ReadOptions& options) {
-    return open_text_reader(std::move(stream), options, xyz_parser());
+    // Scanners and many programs call a bare table of points .xyz.
+    stream.go_to({});
+    if (stream.next_filled_line() && is_row_of_numbers(stream.line()))
+        return open_csv_reader(std::move(stream), options);
+    return open_text_reader(std::move(stream), options, xyz_parser(options.columns));
 }
 
 } // namespace nanscope

@@ -8,7 +8,7 @@
 namespace nanscope {
 
 /// The lines of a run's CSV log: step, time, every observable, and then the user's own plots.
-std::string csv_header(const std::vector<OwnPlot>& plots = {});
-std::string csv_row(const Sample& sample);
+std::string csv_header(const std::vector<OwnPlot>& plots = {}, const Texts& logged = {});
+std::string csv_row(const Sample& sample, const Texts& logged = {});
 
 } // namespace nanscope

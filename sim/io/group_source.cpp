@@ -2,6 +2,7 @@
 
 #include "sim/base/files.h"
 #include "sim/base/text.h"
+#include "sim/formats/file_series.h"
 
 #include <fmt/format.h>
 
@@ -45,15 +46,27 @@ GroupSource read_group(const Scene& scene, int group) {
 
 } // namespace
 
+Texts group_files(const Scene& scene, int group) {
+    Texts paths = texts_in(scene.get(keys::group::file.of(group)));
+    for (std::string& path : paths)
+        path = path_from(scene.folder, path);
+    return paths;
+}
+
 std::string group_file(const Scene& scene, int group) {
-    return path_from(scene.folder, scene.get(keys::group::file.of(group)));
+    const Texts paths = group_files(scene, group);
+    return paths.size() == 1 ? paths[0] : FileSeries(paths).name();
 }
 
 std::unique_ptr<FrameReader> open_group_file(const Scene& scene, int group) {
-    const std::string style = keys::group::atom_style.of(group);
-    return FrameReader::open(group_file(scene, group),
-                             {scene.has(style) ? scene.text(style) : "", scene.get(keys::follow),
-                              scene.origin(keys::group::file.of(group))});
+    const std::string style = keys::group::atom_style.of(group), columns_key = keys::group::columns.of(group);
+    ReadOptions options{scene.has(style) ? scene.text(style) : "", scene.get(keys::follow),
+                        scene.origin(keys::group::file.of(group))};
+    const std::string columns = scene.has(columns_key) ? scene.text(columns_key) : "";
+    for (const std::string_view name : split(columns, columns.find(',') == std::string::npos ? " " : ","))
+        options.columns.emplace_back(trimmed(name));
+    const Texts paths = group_files(scene, group);
+    return paths.size() == 1 ? FrameReader::open(paths[0], options) : FrameReader::open_series(paths, options);
 }
 
 ParticleFile read_chosen_frame(FrameReader& reader, const Value& which, const std::string& path) {

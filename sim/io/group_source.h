@@ -20,6 +20,9 @@ struct GroupSource {
 /// Reads the groups' files, and checks that each group says where its particles come from.
 std::vector<GroupSource> read_groups(const Scene& scene);
 
+/// What particles.#.file names, as seen from the working folder: one file, folder or pattern, or several files.
+Texts group_files(const Scene& scene, int group);
+/// The same as one name, for messages.
 std::string group_file(const Scene& scene, int group);
 std::unique_ptr<FrameReader> open_group_file(const Scene& scene, int group);
 

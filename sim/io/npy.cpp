@@ -2,12 +2,11 @@
 
 #include "sim/base/errors.h"
 #include "sim/base/text.h"
+#include "sim/formats/npy_header.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
-#include <regex>
 
 namespace nanscope {
 namespace {
@@ -35,37 +34,20 @@ std::string record_description(const ValueType& type) {
 
 Array parse_npy(std::string_view content, const std::string& name) {
     const auto error = [&](const std::string& cause) { return InputError(cause, {name}); };
-    if (!content.starts_with(magic) || content.size() < 12)
-        throw error("this is not a NumPy file");
-    const std::size_t length_bytes = content[magic.size()] == 1 ? 2 : 4;
-    std::uint32_t header_length = 0;
-    std::memcpy(&header_length, content.data() + 8, length_bytes);
-    content.remove_prefix(8 + length_bytes);
-    if (header_length > content.size() || header_length > 10000)
-        throw error("the NumPy header is truncated, or longer than 10,000 bytes");
-    const std::string header(content.substr(0, header_length));
-    content.remove_prefix(header_length);
-
-    std::smatch shape;
-    std::smatch description;
-    if (!std::regex_search(header, shape, std::regex(R"('shape': *\(([0-9, L]*)\))")) ||
-        !std::regex_search(header, description, std::regex(R"('descr': *(\[|'(.)(\w+)'))")))
-        throw error("the NumPy header gives no shape or no type");
-    const std::string extents = shape[1];
-    double count = 1;
-    for (const std::string_view extent : split(extents, ", L"))
-        count *= parse_number(extent).value_or(0);
-    if (header.find("'>") != std::string::npos)
+    const NpyHeader header = NpyHeader::parse(content, name);
+    content.remove_prefix(header.data_offset);
+    const double count = header.elements();
+    if (std::ranges::any_of(header.fields, &NpyField::is_big_endian))
         throw error("the data is big-endian: save it with a little-endian dtype, such as '<f4'");
-    if (header.find("'fortran_order': True") != std::string::npos)
+    if (header.is_fortran_order)
         throw error("the data is in Fortran order: save numpy.ascontiguousarray(a) instead");
 
     const auto bytes = std::as_bytes(std::span(content));
     Array array{.name = name, .type = {.size = 1}, .bytes = {bytes.begin(), bytes.end()}};
-    if (description[1] != "[") {
-        const std::optional<Scalar> scalar = Scalar::from_code(description[3] == "b1" ? "u1" : description[3].str());
+    if (!header.has_records) {
+        const std::optional<Scalar> scalar = header.fields[0].scalar();
         if (!scalar)
-            throw error(fmt::format("the dtype {} has no match in OpenCL", description[1].str()));
+            throw error(fmt::format("the dtype {} has no match in OpenCL", in_quotes(header.fields[0].dtype)));
         array.type = {scalar->code(), scalar->size, {{.scalar = *scalar}}};
     } else if (count > 0) {
         array.type = {
@@ -73,8 +55,8 @@ Array parse_npy(std::string_view content, const std::string& name) {
             .size = std::max<std::size_t>(1, static_cast<std::size_t>(static_cast<double>(content.size()) / count))};
     }
     if (count * static_cast<double>(array.type.size) != static_cast<double>(content.size()))
-        throw error(fmt::format("the file is truncated or damaged: its {} bytes of data do not suit the shape ({})",
-                                content.size(), extents));
+        throw error(fmt::format("the file is truncated or damaged: its {} bytes of data do not suit the shape {}",
+                                content.size(), header.shape_text()));
     return array;
 }
 

@@ -7,6 +7,7 @@
 #include "sim/io/group_filler.h"
 #include "sim/io/obstacle_reader.h"
 #include "sim/io/topology_reader.h"
+#include "sim/io/trajectory_log.h"
 #include "sim/models/models.h"
 #include "sim/scene/model_traits.h"
 #include "sim/system/close_pairs.h"
@@ -157,7 +158,10 @@ class FileFrames : public FrameSource {
 public:
     FileFrames(Scene scene, const Box& first_box, Texts first_notes)
         : scene_(std::move(scene)), first_box_(first_box), first_notes_(std::move(first_notes)),
-          reader_(open_group_file(scene_, 0)) {}
+          reader_(open_group_file(scene_, 0)), name_(group_file(scene_, 0)), log_(scene_, *reader_->format) {
+        // Each frame gets a copy of the scene, which must not grow with the number of files.
+        scene_.set(keys::group::file.of(0), name_, scene_.origin(keys::group::file.of(0)));
+    }
 
     std::optional<Setup> frame(std::int64_t number) override {
         std::optional<ParticleFile> file = reader_->read(static_cast<std::size_t>(number));
@@ -165,14 +169,16 @@ public:
             return std::nullopt;
         file->cell = file->cell.value_or(UnitCell::of(first_box_));
         // A later frame may have other columns, or a word in one that held numbers.
-        std::ranges::copy(notes_on_columns(*file, group_file(scene_, 0)), std::back_inserter(file->notes));
+        std::ranges::copy(notes_on_columns(*file, name_), std::back_inserter(file->notes));
         for (const std::string& note : file->notes)
             if (std::ranges::count(first_notes_, note) == 0)
                 notes_.insert(note);
         std::vector<GroupSource> groups(1);
         groups[0].count = file->particles.size();
         groups[0].given = std::move(*file);
-        return assemble(scene_, groups, {}, true);
+        Setup setup = assemble(scene_, groups, {}, true);
+        log_.annotate(setup);
+        return setup;
     }
 
     Texts warnings() const override {
@@ -187,6 +193,8 @@ private:
     Box first_box_;
     Texts first_notes_; ///< what the run was told at its start
     std::unique_ptr<FrameReader> reader_;
+    std::string name_;
+    TrajectoryLog log_;
     std::set<std::string> notes_;
 };
 
@@ -215,7 +223,10 @@ Setup build_setup(const Scene& scene, const Admission& admit, bool may_only_show
     Texts& notes = groups[0].given.notes;
     std::ranges::copy(adopt_file_settings(adopted, groups[0].given, only_shown), std::back_inserter(notes));
     if (only_shown) {
+        TrajectoryLog log(adopted, *groups[0].reader->format);
+        std::ranges::copy(log.offer_plots(adopted), std::back_inserter(notes));
         Setup setup = assemble(adopted, groups, admit, true);
+        log.annotate(setup);
         setup.trajectory.value().open = [adopted, box = setup.box, told = notes] {
             return std::make_unique<FileFrames>(adopted, box, told);
         };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/base/array.h"
+#include "sim/records/sample.h"
 #include "sim/records/trace.h"
 #include "sim/scene/kernel_info.h"
 #include "sim/scene/obstacles.h"
@@ -55,6 +56,7 @@ struct Setup {
         std::optional<std::int64_t> step;
         std::optional<double> time;
         bool has_ids = false;
+        std::vector<Reading> logged; ///< what the log beside the file gives for this frame
     };
     /// To learn what a run can do, ask its Abilities. To name one of its steps, use a StepLabel.
     std::optional<Trajectory> trajectory;
@@ -63,6 +65,12 @@ struct Setup {
     std::shared_ptr<const ProgramRecording> program;
     std::shared_ptr<ProgramFeed> feed; ///< while that recording grows, which it does on one thread only
 
+    /// A sample of this frame, with the readings of its log.
+    Sample with_logged(Sample sample) const {
+        if (trajectory)
+            sample.readings.insert(sample.readings.end(), trajectory->logged.begin(), trajectory->logged.end());
+        return sample;
+    }
     /// The cell that the particles are in, where that is not the box itself.
     std::optional<UnitCell> skewed_cell() const { return trajectory ? trajectory->skewed_cell : std::nullopt; }
 };

@@ -47,7 +47,7 @@ std::vector<std::size_t> put_back_the_lost(Setup& frame, const Particles& before
 TrajectoryRun::TrajectoryRun(const std::shared_ptr<Context>& context, Setup first_frame)
     : RewindableRun(context, std::move(first_frame)) {
     open_file();
-    recording_.history.add(engine_->sample());
+    recording_.history.add(frame_->with_logged(engine_->sample()));
 }
 
 TrajectoryRun::TrajectoryRun(const std::shared_ptr<Context>& context, Recording recording)
@@ -87,7 +87,7 @@ bool TrajectoryRun::show_frame(std::int64_t number, bool looks_for_lost) {
 std::vector<Sample> TrajectoryRun::advance(std::int64_t steps) {
     std::vector<Sample> samples;
     while (std::ssize(samples) < steps && !engine_->fault() && show_frame(step() + 1, true)) {
-        samples.push_back(engine_->sample());
+        samples.push_back(frame_->with_logged(engine_->sample()));
         if (step() > recording_.last_step())
             recording_.history.add(samples.back());
     }
@@ -116,7 +116,7 @@ void TrajectoryRun::change(const Setting& setting) {
     if (engine_->scene().parameter(setting.key).effect == Effect::ViewOnly)
         return;
     // Only the watch can have changed. It has yet to see the later frames, and this one beside the one before.
-    recording_.history.end_with(engine_->sample());
+    recording_.history.end_with(frame_->with_logged(engine_->sample()));
     seek(step(), {});
 }
 

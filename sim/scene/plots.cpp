@@ -68,8 +68,14 @@ Texts builtin_plots() {
     return {"energy", "temperature", "pressure", "momentum", "displacement", "speeds", "rdf", "formula"};
 }
 
+Texts logged_plots(const Scene& scene) {
+    return texts_in(scene.find(keys::group::thermo.of(0)).value_or(false));
+}
+
 Texts shown_plots(const Scene& scene) {
-    const Texts all = builtin_plots();
+    Texts all = logged_plots(scene);
+    for (const std::string& name : builtin_plots())
+        all.push_back(name);
     Texts own;
     for (const OwnPlot& plot : own_plots_of(scene))
         own.push_back(plot.name);

@@ -28,6 +28,8 @@ std::vector<OwnPlot> own_plots_of(const Scene& scene);
 
 /// The plots that are built in, beside the highest speed and the NaN counter.
 Texts builtin_plots();
+/// The columns of the log beside a trajectory. Their readings are kept under these names.
+Texts logged_plots(const Scene& scene);
 /// The names of those that the scene shows beside these two.
 Texts shown_plots(const Scene& scene);
 

@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <utility>
 
 namespace nanscope {
 
@@ -21,9 +22,10 @@ Measurements measure_reading(const std::string& name, const Options& options, co
     const Setup setup = build_setup(load_scene(scene_schema(), "gas", assignments));
     const QTemporaryDir folder;
     Measurements results;
-    for (const char* extension : {"xyz", "dump", "data", "csv"}) {
+    for (const auto& [extension, encoding] :
+         {std::pair{"xyz", ""}, {"dump", ""}, {"data", ""}, {"csv", ""}, {"vtk", "text"}, {"vtu", "text"}}) {
         const std::string path = folder.filePath(QString("particles.") + extension).toStdString();
-        const std::unique_ptr<ParticleWriter> writer = ParticleWriter::open(path);
+        const std::unique_ptr<ParticleWriter> writer = ParticleWriter::open(path, {.encoding = encoding});
         ParticleFile written = file_of(setup.particles, setup);
         written.is_single = true;
         writer->write(std::move(written));

@@ -118,8 +118,7 @@ QWidget* PlotsPanel::make_controls() {
 void PlotsPanel::fill_with_choices(QMenu& menu) {
     menu.clear();
     const RunInfo& run = *feed_.shown().run;
-    for (const std::string& name : builtin_plots()) {
-        const QString title = name == "rdf" ? "g(r)" : qt(name).left(1).toUpper() + qt(name).mid(1);
+    const auto offer = [&](const std::string& name, const QString& title) {
         QAction* choice = menu.addAction(title, this, [this, name] {
             Texts shown = shown_plots(feed_.shown().run->scene);
             shown.push_back(name);
@@ -127,7 +126,11 @@ void PlotsPanel::fill_with_choices(QMenu& menu) {
         });
         choice->setEnabled(std::ranges::count(names_, name) == 0);
         choice->setVisible(name != "formula" || run.scene.has_table(name));
-    }
+    };
+    for (const std::string& name : builtin_plots())
+        offer(name, name == "rdf" ? "g(r)" : qt(name).left(1).toUpper() + qt(name).mid(1));
+    for (const std::string& name : logged_plots(run.scene))
+        offer(name, tr("%1, from the log").arg(qt(name)));
     menu.addSeparator();
     menu.addAction(tr("Your own…"), this,
                    [this] {

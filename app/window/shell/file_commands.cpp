@@ -5,6 +5,7 @@
 #include "app/window/building/scene_parts.h"
 #include "app/window/panels/editor_panel.h"
 #include "app/window/shell/change_history.h"
+#include "app/window/shell/columns_dialog.h"
 #include "app/window/shell/gallery.h"
 #include "app/window/shell/preferences.h"
 #include "app/window/shell/program_commands.h"
@@ -12,7 +13,11 @@
 #include "app/window/widgets/widgets.h"
 #include "sim/base/files.h"
 #include "sim/base/text.h"
+#include "sim/formats/file_series.h"
 #include "sim/formats/particle_format.h"
+#include "sim/io/group_source.h"
+#include "sim/io/input.h"
+#include "sim/io/scene_file.h"
 
 #include <QFileDialog>
 #include <QFileInfo>
@@ -36,8 +41,63 @@ bool FileCommands::start_new_scene() {
 }
 
 void FileCommands::open(const QString& input) {
-    if (!input.isEmpty() && may_leave_scene())
-        parts_.session.open(input.toStdString());
+    if (!input.isEmpty())
+        open_all({input});
+}
+
+void FileCommands::open_all(const QStringList& inputs) {
+    if (inputs.isEmpty() || !may_leave_scene())
+        return;
+    Texts paths;
+    for (const QString& input : inputs)
+        paths.push_back(input.toStdString());
+    const std::optional<std::string> columns = ask_for_unknown_columns(&parts_.window, paths[0]);
+    if (!columns)
+        return;
+    const Texts assignments = columns->empty() ? Texts() : Texts{*columns};
+    if (paths.size() == 1)
+        parts_.session.open(paths[0], assignments);
+    else
+        parts_.attempt([&] { parts_.session.attach(read_inputs(paths, assignments)); });
+}
+
+std::string FileCommands::particle_input(const RunInfo& run) {
+    const Scene& scene = run.scene;
+    const bool is_bare = scene.has(keys::group::file.of(0)) && !scene.built_in && !names_scene_or_run(scene.name);
+    return is_bare && !names_kernels(scene.name) ? group_files(scene, 0)[0] : "";
+}
+
+Texts FileCommands::reading_assignments() const {
+    const Scene& scene = parts_.shown.run->scene;
+    Texts assignments;
+    for (const std::string& key :
+         {keys::group::columns.of(0).name, keys::group::atom_style.of(0).name, std::string(keys::follow)})
+        if (scene.has(key))
+            assignments.push_back(key + '=' + toml_text(scene.find(key).value()));
+    return assignments;
+}
+
+void FileCommands::open_series(const std::string& pattern) {
+    if (may_leave_scene())
+        parts_.session.open(pattern, reading_assignments());
+}
+
+void FileCommands::choose_columns() {
+    // The run may be another by the time that the dialog ends.
+    const std::shared_ptr<const RunInfo> run = parts_.shown.run;
+    const std::string input = particle_input(*run), key = keys::group::columns.of(0);
+    std::optional<ColumnPreview> preview = input.empty() ? std::nullopt : preview_of_input(input);
+    if (!preview)
+        return parts_.say(tr("Only a table or a NumPy array has columns to name"));
+    const std::string before = run->scene.has(key) ? run->scene.text(key) : "";
+    if (const auto given = split(before, ","); !preview->rows.empty() && given.size() == preview->rows[0].size())
+        preview->names.assign(given.begin(), given.end());
+    Texts assignments = reading_assignments();
+    const std::optional<std::string> columns = ask_for_columns(&parts_.window, input, *preview);
+    if (!columns || !may_leave_scene())
+        return;
+    assignments.push_back(key + '=' + *columns);
+    parts_.attempt([&] { parts_.session.attach(read_inputs(group_files(run->scene, 0), assignments)); });
 }
 
 void FileCommands::choose_scene() {
@@ -45,10 +105,14 @@ void FileCommands::choose_scene() {
 }
 
 void FileCommands::choose_file() {
-    open(QFileDialog::getOpenFileName(
+    open_all(QFileDialog::getOpenFileNames(
         &parts_.window, tr("Open"), {},
         tr("Scenes, kernels, runs, particles and figures (*.toml *.cl *.cu *.cuh *.nsrun *.png %1);;All files (*)")
             .arg(qt(join(particle_file_patterns(), " ")))));
+}
+
+void FileCommands::choose_folder() {
+    open(QFileDialog::getExistingDirectory(&parts_.window, tr("Open a folder of frames")));
 }
 
 void FileCommands::choose_program() {
@@ -62,7 +126,7 @@ void FileCommands::choose_program() {
 
 void FileCommands::remember(const std::string& path) {
     const QFileInfo file(qt(path));
-    if (!file.isFile())
+    if (!file.isFile() && !is_series(path))
         return;
     QStringList recent = preferences().value("files/recent").toStringList();
     recent.removeAll(file.absoluteFilePath());

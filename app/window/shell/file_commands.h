@@ -20,8 +20,17 @@ public:
     /// False if the user stays with the scene that is open.
     bool start_new_scene();
     void open(const QString& input);
+    /// Several are the files of a series.
+    void open_all(const QStringList& inputs);
+    /// With the columns of the file that is open, which is one of it.
+    void open_series(const std::string& pattern);
+    /// Opens the particle file again with the columns that the user names.
+    void choose_columns();
+    /// The particle file or series that a run was opened from; empty for any other input.
+    static std::string particle_input(const RunInfo& run);
     void choose_scene();
     void choose_file();
+    void choose_folder();
     void choose_program();
     void fill_with_recent(QMenu& menu);
     /// Call this when a file has been opened or saved.
@@ -35,6 +44,8 @@ public:
     bool may_leave_scene();
 
 private:
+    /// How the file that is open is read.
+    Texts reading_assignments() const;
     void write_scene(const std::string& path);
 
     WindowParts parts_;

@@ -49,6 +49,8 @@ void MainWindow::build_file_menu() {
             open_scene_panels();
     });
     menu->addActions({toolbar_->gallery, toolbar_->open});
+    add_item(menu, "open folder", tr("Open a &folder of frames…"), {}, [this] { files_->choose_folder(); });
+    add_item(menu, "columns", tr("Name the file's &columns…"), {}, [this] { files_->choose_columns(); });
     add_item(menu, "run program", tr("Run a pro&gram…"), {}, [this] { files_->choose_program(); });
     QMenu* recent = menu->addMenu(tr("Open recen&t"));
     recent->setObjectName("recent");

@@ -11,6 +11,7 @@
 #include "app/window/shell/exports.h"
 #include "app/window/shell/fault_banner.h"
 #include "app/window/shell/file_commands.h"
+#include "app/window/shell/file_offer.h"
 #include "app/window/shell/guards_question.h"
 #include "app/window/shell/kernel_docks.h"
 #include "app/window/shell/preferences.h"
@@ -55,6 +56,7 @@ MainWindow::MainWindow(ShareGroup& share_group, Session& session)
     connect_feed();
     build_docks();
     files_ = new FileCommands(parts(), *changes_, kernel_docks_->editor(), *draft_);
+    static_cast<QVBoxLayout*>(centralWidget()->layout())->insertWidget(1, new FileOffer(*feed_, *files_));
     setAcceptDrops(true);
     build_file_menu();
     build_edit_menu();
@@ -198,7 +200,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    files_->open(event->mimeData()->urls().value(0).toLocalFile());
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls())
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    files_->open_all(paths);
 }
 
 bool MainWindow::attempt(const std::function<void()>& action) {
