@@ -16,7 +16,8 @@ Archive::Archive(std::string name) : name_(std::move(name)), handle_(archive_rea
 void Archive::fail() const {
     const char* said = archive_error_string(handle_.get());
     const std::string cause(trimmed(said ? said : "it cannot be unpacked"));
-    if (lower_case(cause).find("truncated") != std::string::npos)
+    // The second is how xz says it.
+    if (lower_case(cause).find("truncated") != std::string::npos || cause.find("No progress") != std::string::npos)
         throw TruncatedFile("the file is truncated: " + cause, {name_});
     throw InputError("the file is damaged: " + cause, {name_});
 }

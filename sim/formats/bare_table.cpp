@@ -36,6 +36,12 @@ struct BareRow {
 
     std::ptrdiff_t words() const { return std::ranges::count(is_word, true); }
 
+    /// A row with a word where a number should be is still one of the table, and is refused as such.
+    bool is_like(const BareRow& other) const {
+        return is_word == other.is_word ||
+               (cells.size() == other.cells.size() && numbers > words() && other.numbers > other.words());
+    }
+
     /// pandas numbers the columns of a frame without names, after an empty cell above its index.
     bool numbers_the_columns(const BareRow& next) const {
         const std::size_t first = cells[0].empty() ? 1 : 0;
@@ -76,7 +82,7 @@ BareTable find_bare_table(InputStream& stream) {
         const std::optional<BareRow> next =
             row && next_table_line(stream) ? std::optional(BareRow(stream.line(), row->delimiter)) : row;
         stream.go_to(below);
-        if (!row || !next || next->is_word != row->is_word || row->numbers_the_columns(*next)) {
+        if (!row || !next || !row->is_like(*next) || row->numbers_the_columns(*next)) {
             above.push_back(line);
             continue;
         }
@@ -85,11 +91,11 @@ BareTable find_bare_table(InputStream& stream) {
         BareTable table{start, where, row->delimiter, row->cells.size() - (ends_empty ? 1 : 0)};
         const BareRow heading(above.empty() ? "" : above.back(), row->delimiter);
         const bool has_index = heading.cells.size() == table.width && heading.cells[0].empty();
-        const bool has_names = heading.cells.size() >= table.width && heading.numbers == 0 && heading.words() > 0;
+        const bool has_names = heading.cells.size() >= table.width && heading.numbers == 0 && heading.words() > 1;
         if (has_names) {
             table.header = above.back();
             above.pop_back();
-        } else if (row->words() == 0) {
+        } else if (row->words() == 0 || next->words() == 0) {
             table.guess = guessed_columns(table.width - (has_index ? 1 : 0));
             if (has_index && !table.guess.empty())
                 table.guess.emplace(table.guess.begin(), skipped_column);

@@ -191,8 +191,10 @@ private:
             return false;
         if (!repeated_id_ends_frame_) {
             const InputStream::Place start = stream.line_place();
-            repeated_id_ends_frame_ =
-                stream.next_filled_line() && classify(stream) == Line::Row && read.ids.contains(current_id());
+            bool has_next = false;
+            while (!has_next && stream.next_line())
+                has_next = classify(stream) == Line::Row;
+            repeated_id_ends_frame_ = has_next && read.ids.contains(current_id());
             go_back_to_row(stream, start);
         }
         if (watches_ids())
@@ -227,7 +229,8 @@ private:
             return false;
         const std::string name = in_quotes(layout_.roles[layout_.frame_column].name);
         const std::optional<double> number = number_in_cell(value);
-        if (value.empty() || std::isnan(number.value_or(0)))
+        // A time that has become NaN is for the watch to find.
+        if (!names_time(layout_.roles[layout_.frame_column].name) && (value.empty() || std::isnan(number.value_or(0))))
             stream.refuse_line(fmt::format("the column {} must say in each row which frame that belongs to", name));
         if (read.frame)
             return !number || number != number_in_cell(*read.frame);

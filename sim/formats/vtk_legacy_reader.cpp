@@ -111,6 +111,8 @@ private:
     void read_preamble() {
         if (!next_heading() || lower_case(heading_).find("vtk datafile") == std::string::npos)
             throw InputError("this is no VTK file: it starts with neither '# vtk DataFile' nor XML", {path_, 1});
+        if (heading_.find('\r') != std::string_view::npos)
+            throw InputError("the lines end in a carriage return alone; save the file with LF or CRLF", {path_, 1});
         next_line(); // the title
         const std::string encoding = next_heading() ? lower_case(words_[0]) : "";
         if (encoding != "ascii" && encoding != "binary")

@@ -45,6 +45,52 @@ TEST(Trajectories, TheFirstBadFrameIsReported) {
     EXPECT_EQ(run_json({"run", losing, "--frame", "last", "--steps", "7"}, 0)["steps"], 7);
 }
 
+TEST(Trajectories, ASeriesIsOneHoweverItIsNamed) {
+    const test::Scratch scratch;
+    const std::string first = scratch.write("f9.txt", "5 1 1 1\n"), bad = scratch.write("f100.txt", "5 1 nan 1\n");
+    scratch.write("f10.txt", "5 2 1 1\n");
+    for (const auto& [names, frame] :
+         {std::pair{Texts{scratch.path("")}, 2}, {{scratch.path("f%d.txt")}, 2}, {{bad, first}, 1}}) {
+        Texts command{"run", "--columns", "id,x,y,z"};
+        command.insert(command.end(), names.begin(), names.end());
+        const auto fault = run_json(command, 3)["fault"];
+        EXPECT_EQ(fault["frame"], frame);
+        EXPECT_EQ(fault["step"], 100);
+        EXPECT_THAT(fault["particles"], testing::ElementsAre(5));
+    }
+    EXPECT_THAT(run_json({"convert", scratch.path("f*.txt"), bad, "--columns", "id,x,y,z"}, 2)["message"].dump(),
+                HasSubstr("would overwrite a file of the series"));
+    EXPECT_THAT(run_json({"run", "gas", first}, 2)["message"].dump(), HasSubstr("no particle file"));
+}
+
+TEST(Trajectories, ALogBesideADumpGivesItsColumns) {
+    const test::Scratch scratch;
+    scratch.write("log.lammps", "Memory usage\nStep Temp Press\n0 1.5 -5\n200 1.25 -4\nLoop\n");
+    const std::string dump =
+        scratch.write("a.dump", dump_frame(0, calm_rows) + dump_frame(100, calm_rows) + dump_frame(200, calm_rows));
+    const auto report = run_json({"run", dump, "--log", scratch.path("l.csv"), "--plot", scratch.path("p.csv")}, 0);
+    EXPECT_EQ(report["thermo"]["Press"], -4);
+    EXPECT_THAT(scratch.read("l.csv"), testing::ContainsRegex(",Temp,Press\n.*,1.5,-5\n.*,nan,nan\n.*,1.25,-4\n"));
+    EXPECT_THAT(scratch.read("p.csv"), testing::AllOf(HasSubstr("Temp"), HasSubstr("1.25")));
+    EXPECT_FALSE(run_json({"run", dump, "--set", "particles.0.thermo=[]"}, 0).contains("thermo"));
+}
+
+TEST(Trajectories, AResumedRunContinuesItsCollectionAndItsDumpOpens) {
+    const test::Scratch scratch;
+    const Texts outputs{"--every", "4", "--output", scratch.path("a.pvd"), "--save", scratch.path("a.nsrun")};
+    for (Texts command :
+         {Texts{"run", "gas", "--set", "particles.0.count=20", "--steps", "6"},
+          Texts{"run", scratch.path("a.nsrun"), "--steps", "6", "--dump", "position=" + scratch.path("p.npy")}}) {
+        command.insert(command.end(), outputs.begin(), outputs.end());
+        run_json(command, 0);
+    }
+    const std::vector<ParticleFile> frames = test::frames_of(scratch.path("a.pvd"));
+    ASSERT_EQ(frames.size(), 4U);
+    EXPECT_EQ(frames[2].step, 8);
+    EXPECT_EQ(frames[3].particles.positions, test::frames_of(scratch.path("p.npy")).at(0).particles.positions);
+    run_json({"convert", scratch.path("a.pvd.frames"), scratch.path("a.pvd")}, 2);
+}
+
 TEST(Trajectories, OneThatIsStillBeingWrittenIsFollowed) {
     const test::Scratch scratch;
     const std::string path = scratch.write("a.dump", dump_frame(0, calm_rows));

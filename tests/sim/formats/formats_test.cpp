@@ -142,18 +142,18 @@ TEST(Formats, LammpsPlainXyzGivesItsStep) {
 TEST(Formats, RefusalsNameTheCause) {
     const std::string dump = test::dump_frame(0, {"1 1 0 0 0 0 0 0"});
     for (const auto& [name, text, words] : std::vector<std::array<std::string, 3>>{
-             {"a.csv", "a,b\n1,2\n", "names the columns x and y"},
+             {"a.csv", "a,b\n1,2\n", "no header that names x and y"},
              {"a.csv", "x,y\n1,5,2,5\n", "a.csv:2: this row has 4 cells under 2 headings; with decimal commas"},
              {"a.csv", "x;y\n1.234,5;2\n", "both points and commas"},
-             {"a.csv", "t,id,x,y\n0,1,0,0\n0.5,1,0,0\n", "if the column 't' parts frames, name it frame"},
-             {"a.csv", "x,y\n,1\n", "a cell is empty"},
+             {"a.csv", "id,x,y\n1,0,0\n2,0,0\n1,0,0\n3,0,0\n", "the id 1 comes more than once"},
+             {"a.csv", "x,y\n0.5,1\n1,", "the file is truncated"},
              {"a.csv", "x,y\r1,2\r", "carriage return alone"},
              {"a.csv", "\xFF\xFEx", "UTF-16"},
              {"a.csv", std::string(longest_line + 9, 'x'), "longer than 1 MiB"},
              {"a.csv.gz", "\x1f\x8b\x08 not at all gzip, but long enough", "a.csv.gz"},
              {"a.data", "\n1000000000000 atoms\n", "2,147,483,647"},
              {"a.data", "\n2000000000 atoms\nAtoms\n1 1 0 0 0\n", "truncated"},
-             {"a.data", "\n1 atoms\nAtoms # ellipsoid\n1 1 0 1 0 0 0\n", "'ellipsoid'"},
+             {"a.data", "\n1 atoms\nAtoms # ellipsoid\n1 1 0 0 0\n", "5 columns where 7 are expected"},
              {"a.data", "\n1 atoms\nAtoms\n1 1 0 0 0\nVelocities\n2 0 0 0\n", "lacks atom 1"},
              {"a.data", "\n1 bonds\n1 atoms\nBonds\n1 C-H 1 2\n", "'C-H' is neither a number nor among"},
              {"a.dump", "---\ncreator: LAMMPS\n", "starts with ITEM:, not with '---'"},

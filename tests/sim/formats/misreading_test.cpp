@@ -50,6 +50,26 @@ TEST(Readers, DropNoRowAndInventNoCoordinate) {
              {"a.csv", "x,y\n0.5,1\n1,1\nx,y\n3,4\n", "2 1 at 3 4 0"},
              {"a.csv", "id,x,y\n1,0.5,1\n\n2,3,4\n", "2 at 3 4 0"},
              {"a.csv", "id,x,y\n1,0.5,1\n2,1,1\n# next\n2,1,1\n1,3,4\n", "2 2 at 3 4 0"},
+             {"a.csv", "x,y\n0.5,1\n,\n3,4\n,\n", "3 at 3 4 0"},
+             {"a.csv", "x,y,z\n0.5,1,2\nNA,,#REF!\n", "2 at nan nan nan"},
+             {"a.csv", "Run 7,,\n0.5,1,2\n3,4,5\n", "2 at 3 4 5"},
+             {"a.csv", "id,x,y\n1,0.5,1\n2,1,1\n1,2,2\n,,\n2,3,4\n", "2 2 at 3 4 0"},
+             {"a.csv", "px,py,pz\n3,4,5\n", "1 at 3 4 5"},
+             {"a.csv", "px,py,pz,x,y,z\n7,7,7,3,4,5\n", "1 at 3 4 5"},
+             {"a.dat", "2\n0.5 1 2\n3 4 5\n", "2 at 3 4 5"},
+             {"a.xyz", "0.5 1 2\n3 4 5\n", "2 at 3 4 5"},
+             {"a.txt", "0,5 1,5 2,5\n3,5 4,5 5,5\n", "2 at 3.5 4.5 5.5"},
+             {"a.csv", ",0,1,2\n0,0.5,1,2\n1,3,4,5\n", "2 at 3 4 5"},
+             {"a.txt", "# 0\n0.5 1 2\n1 1 1\n# 1\n2 2 2\n3 4 5\n", "2 2 at 3 4 5"},
+             {"a.csv", "id,x,y\n1,0.5,1\n2,1,1\n3,1,2\n2,2,2\n1,3,4\n", "3 2 at 3 4 0"},
+             {"a.csv", "id,x,y\n1,0.5,1\n1,1,1\n2,2,2\n2,3,4\n", "2 2 at 3 4 0"},
+             {"a.csv", "t,id,x,y\n0,1,0.5,1\n0.5,2,1,1\n0.5,1,3,4\n", "1 2 at 3 4 0"},
+             {"a.csv", "time,x,y\n0,0.5,1\n0,1,1\n0.1,2,2\n0.1,3,4\n", "2 2 at 3 4 0"},
+             {"a.csv", "time,id,x,y\n0,1,0.5,1\n0,2,1,1\n0.1,3,2,2\n0.1,4,3,4\n", "4 at 3 4 0"},
+             {"a.data", "\n1 atoms\nAtoms # sph\n1 1 1000.0 0.0 1.0 3 4 5\n", "1 at 3 4 5"},
+             {"a.data", "\n1 atoms\nAtoms # hybrid\n1 1 3 4 5 1 1.0 1.0\n", "1 at 3 4 5"},
+             {"a.data", "\n1 atoms\n0 9 xlo xhi\n0 9 ylo yhi\n0 9 zlo zhi\nAtoms\n1 1 1000.0 0.0 1.0 3.5 4 5\n",
+              "1 at 3.5 4 5"},
              {"a.csv", "iter,x,y\n0,0.5,1\n0.0,1,1\n1,2,2\n1,3,4\n", "2 2 at 3 4 0"},
              {"a.csv", "iter,x,y\n7,0.5,1\n2,1,1\n9,3,4\n", "3 at 3 4 0"},
              {"a.csv", "id,step,x,y\n1,0,0.5,1\n1,1,1,1\n2,0,2,2\n2,1,3,4\n", "2 2 at 3 4 0"}})
@@ -58,16 +78,48 @@ TEST(Readers, DropNoRowAndInventNoCoordinate) {
 
 TEST(Readers, NameWhatIsAmbiguous) {
     for (const auto& [name, text, cause] : std::vector<std::array<std::string, 3>>{
-             {"a.csv", "x,y\n0.5,1\n,\n3,4\n", "all cells of this row are empty"},
+             {"a.txt", "1 2 3 4\n5 6 7 8\n", "--columns"},
+             {"a.csv", "a,b,c\n1,2,3\n", "--columns"},
+             {"a.csv", "1,2,3\n4,five,6\n7,8,9\n1,2,3\n", "'five' is not a number"},
              {"a.csv", "step,x,y\n1,0.5,1\n,3,4\n", "which frame"},
-             {"a.csv", "n,id,x,y\n0,1,0.5,1\n1,1,3,4\n", "name it frame"},
+             {"a.csv", "id,x,y\n1,0.5,1\n1,3,4\n2,5,6\n", "name it frame"},
              {"a.xyz", "1\n\n1 2 0.5 1.5 2.5\n", "x or a label"},
              {"a.xyz", "1\n\n0 0 0 1\n1\n\n0.5 0 0 1\n", "began as the species"},
              {"a.dump", test::dump_frame(0, {"1 3 5"}, "id x z"), "no position along y"},
              {"a.data", "\n1 atoms\nAtoms\n1 1 1000.0 0.0 1.0 3.25 4.5 5.5\n", "not whole image flags"},
              {"a.data", "\n1 atoms\nAtoms # atomic\n1 1 1000.0 0.0 1.0 3.25 4.5 5.5\n", "not whole image flags"},
-             {"a.dump", "BZh91AY&SY\r.", "bzip2"}})
+             {"a.dump", "BZh91AY&SY\r. and no more", "bzip"},
+             {"a.csv", "PK\3\4", "zip archive"}})
         EXPECT_THAT(reading_of(name, text), HasSubstr(cause)) << text;
+}
+
+TEST(Readers, TakeGivenColumnsInPlaceOfAGuessOrAHeader) {
+    const ReadOptions options{.columns = {"id", "_", "y", "x", "rho"}};
+    for (const auto& [name, text] : {std::pair{"out.0001", "7 Ar 1.5 2.5 9\n"},
+                                     {"a.csv", "n,kind,x,y,z\n7,Ar,1.5,2.5,9\n"},
+                                     {"a.xyz", "1\n\n7 Ar 1.5 2.5 9\n"},
+                                     {"a.data", "\n1 atoms\nAtoms # new\n7 1 1.5 2.5 9\n"}}) {
+        const ParticleFile file = test::read_text(name, text, options);
+        EXPECT_EQ(file.particles.positions, (Vectors{{2.5, 1.5, 0}})) << name;
+        EXPECT_EQ(file.id_of(0), 7) << name;
+        EXPECT_EQ(file.extras, (std::vector<ExtraColumn>{{"rho", false, {9}}})) << name;
+    }
+    EXPECT_THAT(test::refusal([&] { test::read_text("a.txt", "1 2 3\n", options); }),
+                HasSubstr("a.txt:1: it has 3 columns"));
+    EXPECT_THAT(test::refusal([&] { test::read_text("a.dump", test::dump_frame(0, {}), options); }),
+                HasSubstr("its own columns"));
+    EXPECT_THAT(test::read_text("a.txt", "1 2 3 4 5 6\n").notes,
+                testing::ElementsAre(HasSubstr("guessed to be x, y, z, vx")));
+}
+
+TEST(Readers, KnowAHybridsColumnsByItsParts) {
+    const ParticleFile file = test::read_text("a.data", "\n1 atoms\nAtoms # hybrid\n1 1 3 4 5 -1 2 3 8 0 1 0\n",
+                                              {.atom_style = "hybrid charge sphere full"});
+    EXPECT_EQ(file.particles.charges, Numbers{-1});
+    EXPECT_EQ(file.particles.radii, Numbers{1});
+    EXPECT_NEAR(file.particles.masses.at(0), 12.566, 1e-3);
+    EXPECT_EQ(file.extra("mol")->numbers, Numbers{8});
+    EXPECT_EQ(file.extra("iy")->numbers, Numbers{1});
 }
 
 TEST(Readers, TakeShortNamesOnlyWhereNothingSpeaksAgainstIt) {

@@ -1,0 +1,138 @@
+#include "sim/formats/file_series.h"
+#include "sim/formats/thermo_log.h"
+#include "tests/support/files.h"
+#include "tests/support/process.h"
+#include "tests/support/runs.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace nanscope {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string one_particle_at(int x) {
+    return fmt::format("x,y,z\n{}.0,0,0\n", x);
+}
+
+Numbers first_xs(const std::string& input) {
+    Numbers xs;
+    for (const ParticleFile& frame : test::frames_of(input))
+        xs.push_back(frame.particles.positions.at(0).x);
+    return xs;
+}
+
+TEST(Series, NamesAreOrderedByTheValuesOfTheirNumbers) {
+    for (const Texts& ordered :
+         {Texts{"f2.csv", "f9.csv", "f010.csv", "f100.csv"},
+          Texts{"t_1e-05.vtk", "t_0.25.vtk", "t_0.5.vtk", "t_1.0.vtk", "t_10.vtk"},
+          Texts{"dump.0.50", "dump.0.100", "dump.0.1000"}, Texts{"run2/p9.xyz", "run2/p10.xyz", "run10/p1.xyz"}}) {
+        Texts names(ordered.rbegin(), ordered.rend());
+        sort_numerically(names);
+        EXPECT_EQ(names, ordered);
+    }
+    EXPECT_EQ(series_pattern_of("run1/f_012.csv.bz2"), "run1/f_%d.csv.bz2");
+    EXPECT_EQ(series_pattern_of("dump.100"), "dump.%d");
+    EXPECT_EQ(number_in_name("run1/f_012.csv.bz2"), 12);
+    EXPECT_EQ(number_in_name("t_0.25.csv"), std::nullopt);
+}
+
+TEST(Series, AFolderAndAPatternGiveTheSameFrames) {
+    const test::Scratch scratch;
+    for (const int number : {10, 9, 100})
+        scratch.write(fmt::format("f[a]_{}.csv", number), one_particle_at(number));
+    scratch.write("f[a]_11.csv", one_particle_at(11) + one_particle_at(12));
+    scratch.write("energy_1.csv", "t,E\n");
+    for (const char* name : {"", "f[a]_*.csv", "f[a]_%d.csv", "f[a]_%04d.csv"})
+        EXPECT_THAT(first_xs(scratch.path(name)), ElementsAre(9, 10, 11, 12, 100)) << name;
+    const std::unique_ptr<FrameReader> reader = FrameReader::open(scratch.path(""));
+    EXPECT_EQ(reader->read(4).value().step, 100);
+    EXPECT_THAT(reader->read(0).value().notes, ElementsAre(HasSubstr("ignoring 'energy_%d.csv'")));
+    EXPECT_THAT(test::refusal([&] { first_xs(scratch.path("g*.csv")); }), HasSubstr("no file fits"));
+    for (const int number : {2, 3, 4})
+        scratch.write(fmt::format("energy_{}.csv", number), "");
+    EXPECT_THAT(test::refusal([&] { first_xs(scratch.path("")); }), HasSubstr("equally long"));
+}
+
+TEST(Series, OnlyTheLastFileMayBeCutShort) {
+    const test::Scratch scratch;
+    scratch.write("f1.xyz", "1\n\nA 1 0 0\n");
+    scratch.write("f2.xyz", "2\n\nA 2 0 0\n");
+    const std::unique_ptr<FrameReader> reader = FrameReader::open(scratch.path("f*.xyz"));
+    EXPECT_FALSE(reader->read(1));
+    EXPECT_THAT(reader->truncation(), HasSubstr("frame 1 is left out"));
+    scratch.write("f3.xyz", "1\n\nA 3 0 0\n");
+    EXPECT_THAT(test::refusal([&] { first_xs(scratch.path("f*.xyz")); }), HasSubstr("f2.xyz:3: the file is truncated"));
+}
+
+TEST(Series, TheNewestFileOfAGrowingOneWaitsForTheNext) {
+    const test::Scratch scratch;
+    scratch.write("f1.csv", one_particle_at(1));
+    const std::unique_ptr<FrameReader> reader = FrameReader::open(scratch.path(""), {.is_growing = true});
+    EXPECT_TRUE(reader->read(0) && !reader->read(1));
+    scratch.write("f2.csv", one_particle_at(2));
+    EXPECT_FALSE(reader->read(1));
+    scratch.write("f2.csv", one_particle_at(2) + "5,5,5\n");
+    scratch.write("f3.csv", "");
+    EXPECT_EQ(reader->read(1).value().particles.size(), 2U);
+}
+
+TEST(Compressors, EachIsReadForwardsAndBackAndSaysWhenItIsCut) {
+    const test::Scratch scratch;
+    std::string text;
+    for (int step = 0; step < 3; ++step)
+        text += test::dump_frame(step, Texts(30'000, fmt::format("1 1 {} 0 0", step)), "id type x y z");
+    scratch.write("a.dump", text);
+    for (const auto& [module, name] : {std::pair{"bz2", "a.dump.bz2"}, {"lzma", "a.dump.xz"}}) {
+        const std::string script = fmt::format(
+            "import sys, {0}; open(sys.argv[2], 'wb').write({0}.compress(open(sys.argv[1], 'rb').read()))", module);
+        ASSERT_EQ(test::run_program("python3", {"-c", script, scratch.path("a.dump"), scratch.path(name)}).status, 0);
+        const std::unique_ptr<FrameReader> reader = FrameReader::open(scratch.path(name));
+        for (const std::size_t frame : {2U, 0U, 1U})
+            EXPECT_EQ(reader->read(frame).value().particles.positions.at(29'999).x, frame) << name;
+        EXPECT_FALSE(reader->begins(3));
+        const std::string cut = scratch.write(std::string("cut") + name, scratch.read(name).substr(0, 90));
+        EXPECT_THAT(test::refusal([&] { first_xs(cut); }), HasSubstr("truncated")) << name;
+        EXPECT_THROW(ParticleWriter::open(scratch.path(name)), InputError);
+    }
+    // A frame of zstd with one block that is stored as it is.
+    const std::string stored = std::string("\x28\xB5\x2F\xFD\x20\x08\x41\0\0", 9) + "x,y\n7,2\n";
+    EXPECT_THAT(first_xs(scratch.write("a.csv.zst", stored)), ElementsAre(7));
+}
+
+TEST(ThermoLogs, GiveEachStepsRowInEitherStyle) {
+    const test::Scratch scratch;
+    const std::string path = scratch.write("log.lammps", R"(print "Step one"
+Per MPI rank memory allocation (min/avg/max) = 3 | 3 | 3 Mbytes
+   Temp Step Press
+   1.5 0 -5
+WARNING: a b
+   1.25 10 -4
+Loop time of 1 on 1 procs
+   7 20 7
+---------------- Step       20 ----- CPU =      0.0000 (sec) ----------------
+TotEng   =        -2.5 Temp     =         0.75
+Loop time of 1 on 1 procs
+Memory usage per processor = 2 Mbytes
+Step Temp
+30 0.1)");
+    ThermoLog log(path);
+    EXPECT_EQ(log.columns(), (Texts{"Temp", "Press", "TotEng"}));
+    EXPECT_EQ(log.at(10), (std::vector<Reading>{{"Temp", 1.25}, {"Press", -4}}));
+    EXPECT_EQ(log.at(20), (std::vector<Reading>{{"TotEng", -2.5}, {"Temp", 0.75}}));
+    EXPECT_TRUE(log.at(5).empty() && log.at(30).empty());
+    std::ofstream(path, std::ios::app) << "25\n";
+    log.read_on();
+    EXPECT_EQ(log.at(30), (std::vector<Reading>{{"Temp", 0.125}}));
+}
+
+} // namespace
+} // namespace nanscope
