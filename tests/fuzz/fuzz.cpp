@@ -1,5 +1,8 @@
 // One libFuzzer target for each parser: NANSCOPE_FUZZ names it. A parser may only succeed or throw an InputError.
+#include "sim/base/text.h"
+#include "sim/formats/file_series.h"
 #include "sim/formats/particle_writer.h"
+#include "sim/formats/thermo_log.h"
 #include "sim/io/npy.h"
 #include "sim/io/run_file.h"
 #include "sim/io/scene_file.h"
@@ -38,6 +41,17 @@ void read_particles(const std::string& extension, std::string_view bytes) {
         }
 }
 
+void order_names(std::string_view lines) {
+    Texts names;
+    for (const std::string_view line : split(lines, "\n"))
+        names.emplace_back(line);
+    for (const std::string& name : names) {
+        series_pattern_of(name);
+        number_in_name(name);
+    }
+    sort_numerically(names);
+}
+
 /// With a right checksum, or nothing would get past it.
 void read_saved_run(std::string_view body) {
     const XXH64_hash_t checksum = XXH64(body.data(), body.size(), 0);
@@ -58,8 +72,12 @@ void parse(const std::string& target, std::string_view bytes) {
         apply_assignment(scene, bytes);
     else if (target == "nsrun")
         read_saved_run(bytes);
-    else if (target == "npy")
+    else if (target == "buffer")
         parse_npy(bytes, "a.npy");
+    else if (target == "log")
+        ThermoLog(stored_as("log", bytes)).at(0);
+    else if (target == "names")
+        order_names(bytes);
     else if (target == "cl")
         with_includes({"a.cl", std::string(bytes)}, itself);
     else
