@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "sim/api/opening.h"
 #include "sim/attach/program_process.h"
+#include "sim/base/bundle.h"
 #include "sim/base/errors.h"
 #include "sim/base/files.h"
 #include "sim/base/text.h"
@@ -321,6 +322,7 @@ int run_command_line(int argc, char** argv) {
             options.assignments.push_back("particles.0.atom_style=" + options.atom_style);
         if (options.threads)
             limit_threads(*options.threads);
+        offer_bundled_driver();
         reserve_standard_output(json);
         return command(options);
     } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "sim/attach/program_process.h"
 
 #include "sim/attach/wire.h"
+#include "sim/base/bundle.h"
 #include "sim/base/errors.h"
 #include "sim/base/files.h"
 #include "sim/base/text.h"
@@ -76,8 +77,8 @@ Texts environment_with_layers(const std::string& socket, const std::string& cupy
         all.insert(all.end(), {"CUDA_INJECTION64_PATH=" + fs::absolute(cuda_layer_path()).string(),
                                "CUPY_CACHE_DIR=" + cupy_folder, "CUPY_CACHE_SAVE_CUDA_SOURCE=1"});
     const Texts own = all;
-    for (char** entry = environ; *entry; ++entry)
-        if (const std::string_view text(*entry); std::ranges::none_of(
+    for (const std::string& text : users_environment())
+        if (std::ranges::none_of(
                 own, [&](const std::string& mine) { return text.starts_with(mine.substr(0, mine.find('=') + 1)); }))
             all.emplace_back(text);
     return all;
