@@ -288,7 +288,9 @@ private slots:
         play_until(app, 40);
         QCOMPARE(plots_of(app)[2]->chart().series.at(0).points.back(), QPointF(40, 5));
 
-        QTest::keyClick(&app.find<QCheckBox>("pin"), Qt::Key_Space);
+        // In an active window, Space would start the run.
+        auto& pin = app.find<QCheckBox>("pin");
+        QTest::mouseClick(&pin, Qt::LeftButton, {}, {8, pin.height() / 2});
         app.press_tool("reset");
         QVERIFY(Driver::eventually([&] { return app.shown().sample.step == 0; }));
         QCOMPARE(plots_of(app)[2]->chart().series.at(1).points.back(), QPointF(40, 5));
