@@ -38,7 +38,11 @@ void judge(const HostSum& sum, const Vec3& found, ForceTally& tally) {
 
 ForceTally check_lennard_jones(const Engine& engine) {
     const Particles particles = engine.particles();
-    const Box& box = engine.box();
+    // The device's period is rounded. In a large box that alone would move the closest pairs across a face by more than
+    // the tolerance allows.
+    Box box = engine.box();
+    if (engine.precision() == Precision::Single)
+        box.hi = box.lo + Vec3(glm::vec3(box.size()));
     const PairTable table(engine.scene(), {.box = box, .species = particles.species_names});
     const double reach = neighbour_reach(engine.scene(), {.box = box, .species = particles.species_names});
 
