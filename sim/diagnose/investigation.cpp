@@ -132,7 +132,12 @@ std::size_t Investigation::index_of(std::int64_t id) const {
 }
 
 void Investigation::go_to(std::int64_t step) {
-    run().seek(step, progress.is_cancelled);
+    // Where replays have diverged, every seek goes back to a checkpoint, and a scan would take quadratic time. The
+    // given step is sought all the same, as only its checkpoint has it as it was.
+    const bool scans_on =
+        run().has_diverged() && step == run().step() + 1 && step != given.step && !run().engine().fault();
+    if (!scans_on)
+        run().seek(step, progress.is_cancelled);
     progress.check();
     // Kernels that do not repeat themselves get as near as they can.
     run().advance(step - run().step());
