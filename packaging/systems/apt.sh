@@ -44,4 +44,4 @@ test=("$pocl" libgtest-dev libgmock-dev librapidcheck-dev xvfb xauth lammps open
 lint=(clang-format clang-tidy git python3-venv)
 checks=(clang libclang-rt-dev oclgrind)
 deb=(dpkg-dev file)
-bundle=("$pocl" binutils dpkg-dev patchelf)
+bundle=("$pocl" binutils dpkg-dev patchelf libxext6 libxcb-dri3-0 libxcb-present0 libdrm2 libgl1)
