@@ -242,7 +242,13 @@ void AttachedProgram::take_build_log() {
     const BuildCommand* build = recording_->build_of(sources_.own_build(layer.get<ProgramId>()));
     const auto has_failed = layer.get<bool>();
     constexpr std::size_t longest_log = 2000;
-    const std::string log(trimmed(layer.get_text().substr(0, longest_log)));
+    const std::string whole = layer.get_text();
+    std::string log;
+    // NVIDIA's driver says this of every kernel, about an attribute that it has added itself.
+    for (const std::string_view line : split(whole, "\n"))
+        if (line.find("is a kernel, so overriding noinline attribute") == std::string_view::npos)
+            log.append(line).push_back('\n');
+    log = std::string(trimmed(log.substr(0, longest_log)));
     // Drivers also say that all went well.
     if (has_failed || lower_case(log).find("warning") != std::string::npos)
         note(fmt::format("the compiler {} {}:\n{}", has_failed ? "refuses" : "warns of",
