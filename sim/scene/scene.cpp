@@ -79,11 +79,13 @@ void Scene::set(const std::string& key, const Value& value, const Location& wher
 }
 
 void Scene::erase(const std::string& key) {
-    const auto is_within = [prefix = key + '.', &key](const auto& entry) {
-        return entry.first == key || entry.first.starts_with(prefix);
+    // The keys within a table stand together, as a slash follows the full stop.
+    const auto erase_from = [&](auto& sorted) {
+        sorted.erase(key);
+        sorted.erase(sorted.lower_bound(key + '.'), sorted.lower_bound(key + '/'));
     };
-    std::erase_if(given_, is_within);
-    std::erase_if(tables_, is_within);
+    erase_from(given_);
+    erase_from(tables_);
 }
 
 void Scene::set_element(const std::string& list_key, std::int64_t index, const Value& element, const Location& where) {
