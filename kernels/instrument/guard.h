@@ -156,12 +156,31 @@ NSG_INLINE nsg_range nsg_find(nsg_state* g, ulong base, long shift) {
     return found;
 }
 
+// Long functions. A CPU's compiler takes time with the square of the checks that are inlined into a function, and with
+// the square of a stretch without a branch. So from a few hundred on they are calls, with a branch now and then.
+#ifdef NSG_CPU
+#define NSG_CALLED static __attribute__((noinline))
+#define NSG_BEGIN_BLOCK                                                                                                \
+    {                                                                                                                  \
+        volatile int nsg_never = 0;                                                                                    \
+        if (nsg_never)                                                                                                 \
+            nsg_never = 0;                                                                                             \
+    }
+#else
+#define NSG_CALLED NSG_INLINE
+#define NSG_BEGIN_BLOCK
+#endif
+
 #define NSG_CHECKED_POINTER(name, space, is_global)                                                                    \
     NSG_INLINE space char* name(nsg_state* g, uint site, const volatile space void* base, long index, long size,       \
                                 long count, nsg_range range) {                                                         \
         if (is_global && range.region == 0)                                                                            \
             range = nsg_find(g, (ulong)base, index * size);                                                            \
         return (space char*)base + nsg_shift(g, site, (ulong)base, index * size, count * size, range);                 \
+    }                                                                                                                  \
+    NSG_CALLED space char* name##_by_call(nsg_state* g, uint site, const volatile space void* base, long index,        \
+                                          long size, long count, nsg_range range) {                                    \
+        return name(g, site, base, index, size, count, range);                                                         \
     }
 NSG_CHECKED_POINTER(nsg_global, __global, true)
 NSG_CHECKED_POINTER(nsg_constant, __constant, false)

@@ -52,7 +52,8 @@ Location in_users_terms(const Location& reported, const std::string& text) {
 
 std::string guarded_text(const Device& device, const Rewriting& rewriting, std::optional<std::size_t> tracing) {
     const bool has_barriers = std::ranges::any_of(rewriting.kernels.value(), &KernelSignature::has_barriers);
-    return (device.is_cpu() && has_barriers ? "#define NSG_CPU_WITH_BARRIERS\n" : "") + builtin_source("guard.h") +
+    return std::string(device.is_cpu() ? "#define NSG_CPU\n" : "") +
+           (device.is_cpu() && has_barriers ? "#define NSG_CPU_WITH_BARRIERS\n" : "") + builtin_source("guard.h") +
            (tracing == trace_without_barriers ? "#define NST_WITHOUT_BARRIERS\n" : "") +
            (tracing ? builtin_source("trace.h") + builtin_source("shadow.h") : "") + rewriting.guarded;
 }

@@ -81,8 +81,9 @@ std::string GuardWriter::checked_pointer(const Expr& pointer, const std::string&
         result_.unchecked.push_back(unit_.place(pointer.getBeginLoc()));
     const QualType target = pointer.getType()->getPointeeType();
     const std::int64_t size = target->isIncompleteType() ? 1 : unit_.context().getTypeSizeInChars(target).getQuantity();
-    return fmt::format("(({})nsg_{}(nsg, {}, {}, (long)({}), {}, {}, {}))", type_name(pointer.getType()), space,
-                       site(pointer), text(&pointer), index, size, count, range);
+    return fmt::format("(({})nsg_{}{}(nsg, {}, {}, (long)({}), {}, {}, {}))", type_name(pointer.getType()), space,
+                       ++checks_in_function_ > most_inlined_checks ? "_by_call" : "", site(pointer), text(&pointer),
+                       index, size, count, range);
 }
 
 /// Moves a check ahead of the loop, where the index allows. `check` is a call that lacks its last two arguments.

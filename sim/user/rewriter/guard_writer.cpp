@@ -95,6 +95,7 @@ std::string GuardWriter::kernel_prologue(const FunctionDecl& kernel) {
 
 std::string GuardWriter::body(const FunctionDecl& function, bool as_kernel) {
     in_kernel_ = as_kernel;
+    checks_in_function_ = checks_before_block_ = 0;
     std::string prologue = as_kernel ? kernel_prologue(function) : "";
     for (const ParmVarDecl* parameter : function.parameters())
         if (is_tracked(parameter))
@@ -173,7 +174,13 @@ std::string GuardWriter::spliced(const Stmt& statement) {
     for (const auto& [span, part] : parts) {
         if (span.begin < copied || span.end > whole->end)
             throw refuse();
-        written += unit_.text({copied, span.begin}) + text(part);
+        written += unit_.text({copied, span.begin});
+        if (isa<CompoundStmt>(statement) && isa<Expr>(part) && checks_in_function_ > most_inlined_checks &&
+            checks_in_function_ >= checks_before_block_ + checks_in_a_block) {
+            written += "NSG_BEGIN_BLOCK ";
+            checks_before_block_ = checks_in_function_;
+        }
+        written += text(part);
         copied = span.end;
     }
     return written + unit_.text({copied, whole->end});

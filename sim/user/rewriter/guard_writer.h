@@ -102,6 +102,9 @@ protected:
     std::set<std::string> printed_types_;
     Hoisting* hoisting_ = nullptr;
     bool in_kernel_ = false;
+    /// See "Long functions" in kernels/instrument/guard.h.
+    static constexpr std::size_t most_inlined_checks = 200, checks_in_a_block = 64;
+    std::size_t checks_in_function_ = 0, checks_before_block_ = 0;
 };
 
 } // namespace nanscope::rewriter

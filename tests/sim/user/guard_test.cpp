@@ -58,6 +58,19 @@ TEST_P(StrayAccess, IsNamedAndTheRunKept) {
 
 INSTANTIATE_TEST_SUITE_P(, StrayAccess, testing::ValuesIn(strays), [](const auto& stray) { return stray.param.name; });
 
+TEST(Guards, NameAStrayLateInALongFunction) {
+    std::string lines;
+    for (int line = 0; line < 280; ++line)
+        lines += "v += a[i];\n";
+    const test::KernelRun run(kernel_around(lines + "v = a[i - 6 * far];"));
+    const auto engine = run.start();
+    engine->advance(9);
+    ASSERT_TRUE(engine->fault());
+    const KernelFault& found = engine->fault()->kernel.value();
+    EXPECT_EQ(found.where.line, 284);
+    EXPECT_EQ(found.index, -1);
+}
+
 TEST(Guards, EndlessLoopsEndWithTheirLine) {
     for (const char* loop :
          {"while (far) for (int j = 0; j < n; ++j) v += a[j];",
