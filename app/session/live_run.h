@@ -79,7 +79,7 @@ private:
     FramePool frames_;
     Clock::time_point rescued_at_; ///< when the state was last copied to the host, in case the device is lost
     double rescue_interval_ = 0;
-    BatchSizer batch_{0.002}; ///< the drawing may wait for a whole batch
+    BatchSizer batch_{0.005}; ///< the drawing may wait for a whole batch, and each batch costs a wait for the device
     RateMeter step_rate_;
     std::optional<std::int64_t> fault_step_;
     bool lost_fault_ = false;
