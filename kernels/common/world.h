@@ -33,6 +33,11 @@ typedef int8 mask8;
 #include "moment_layout.h"
 #include "world_layout.h"
 
+#if NS_GROUP_TAKES_A_TILE
+#undef NS_GROUP_SIZE
+#define NS_GROUP_SIZE TILE_ITEMS
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define GROUP_KERNEL __kernel __attribute__((reqd_work_group_size(NS_GROUP_SIZE, 1, 1)))
 

@@ -30,14 +30,31 @@ real3 mirrored(real3 p, real3 flips, __constant World* world, Moment moment) {
     return flips < (real)0 ? wall + (wall - p) : p;
 }
 
+// The two ways to read neighbours: from a tile, whose padding is far away, or from their slots.
+#if NS_TILED
+typedef __local const TileWord* NeighbourValues;
+#define IN_TILE_OR(number, field) (memory + (number)*TILE_WORDS)
+#define VALUES_OF(field, pack) gather_from_tile(field, pack)
+#define USED_IN(pack) (int8)(-1)
+#define AMONG_NEIGHBOURS(p) image_in_tile(p, OWN_TILE->centre.xyz, world)
+#define FACES_AMONG_NEIGHBOURS(row)                                                                                    \
+    { (real3)(0), (real3)(0), false }
+#else
+typedef __global const real4* restrict NeighbourValues;
+#define IN_TILE_OR(number, field) (field)
+#define VALUES_OF(field, pack) GATHER(field, unpacked(pack, row.slot))
+#define USED_IN(pack) unpacked(pack, row.slot).is_used
+#define AMONG_NEIGHBOURS(p) (p)
+#define FACES_AMONG_NEIGHBOURS(row) (row).faces
+#endif
+
 // The list lacks the particle itself, so it comes as one more pack.
-INLINE Pack pack_or_self(__global const StoredPack* list, Row row, uint number) {
+#define ONLY_ITSELF (int8)(-1, 0, 0, 0, 0, 0, 0, 0)
+
+INLINE FetchedPack fetched_pack(__global const StoredPack* list, Row row, uint number) {
     if (number + 2 < row.packs)
         PREFETCH(list + (size_t)(number + 2) * row.stride);
-    if (number < row.packs)
-        return unpacked(STORED_PACK(list, row, number), row.slot);
-    const Pack self = {row.slot, (uint8)(0), (int8)(-1, 0, 0, 0, 0, 0, 0, 0)};
-    return self;
+    return STORED_PACK(list, row, number);
 }
 
 // Fetching a neighbour's values takes longer than all else, so they are put side by side: `places` holds position and
@@ -67,34 +84,50 @@ INLINE real8 pressure_of(real8 density, __constant Fluid* water) {
 
 #define STRESS_OF(density) QUOTIENT(pressure_of(density, water), (density) * (density))
 
+INLINE void add_weights(Accumulator* weight, real3 image, Octet others, int8 is_used, Faces faces, real per_support) {
+    const real8 q = ROOT(separations(image, others, faces).w) * per_support;
+    const real8 rest = (convert_mask8(is_used) & (q < (real)1)) ? 1 - q : (real8)(0);
+    ADD_PRODUCTS(*weight, (NS_ONE_MASS ? (real8)(1) : others.w) * (1 + 4 * q), (rest * rest) * (rest * rest));
+}
+
 // `fluid` gets each slot's density, pressure, pressure over squared density, and energy per mass.
 GROUP_KERNEL void find_densities(uint step, Moment moment, uint count, __constant World* world,
                                  __constant real* constants, __global const uint* latch,
                                  __global const real4* restrict position, __global real4* restrict places,
                                  __global const real4* midway_velocity, __global real4* flows, __global real4* fluid,
-                                 LIST_PARAMETERS(const)) {
-    const uint i = get_global_id(0);
-    if (i >= count || halted_before(latch, WATCHING(step)))
+                                 LIST_PARAMETERS(const) TILE_PARAMETERS) {
+    if (halted_before(latch, WATCHING(step)))
+        return;
+    const uint i = OWN_SLOT;
+    __global const real4* weighed = NS_ONE_MASS ? position : places;
+#if NS_TILED
+    __local TileWord memory[TILE_WORDS];
+    PREFETCH(PACKS_OF(min(i, count - 1)));
+    load_tile(memory, PLACES, OWN_TILE, count, world, weighed, 0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    if (i >= count)
         return;
     __constant Fluid* water = MODEL(Fluid, NS_FLUID);
     const real3 p = position[i].xyz;
     const real4 v = midway_velocity[i];
     const Row row = ROW_OF(i, p);
     __global const StoredPack* list = PACKS_OF(i);
+    const Faces faces = FACES_AMONG_NEIGHBOURS(row);
+    const real4 self = (real4)(AMONG_NEIGHBOURS(p), v.w);
     const uint walls = near_walls(p, water->support, world, moment);
     const real per_support = 1 / water->support;
     Accumulator weight = 0;
     for (uint mirrors = 0; mirrors <= walls; ++mirrors) {
         if (mirrors & ~walls)
             continue;
-        const real3 image = mirrored(p, flips_of(mirrors), world, moment);
-        for (uint number = 0; number <= row.packs; ++number) {
-            const Pack pack = pack_or_self(list, row, number);
-            const Octet others = GATHER(NS_ONE_MASS ? position : places, pack);
-            const real8 q = ROOT(separations(image, others, row.faces).w) * per_support;
-            const real8 rest = (convert_mask8(pack.is_used) & (q < (real)1)) ? 1 - q : (real8)(0);
-            ADD_PRODUCTS(weight, (NS_ONE_MASS ? (real8)(1) : others.w) * (1 + 4 * q), (rest * rest) * (rest * rest));
+        const real3 image = mirrored(self.xyz, flips_of(mirrors), world, moment);
+#pragma unroll 1
+        for (uint number = 0; number < row.packs; ++number) {
+            const FetchedPack pack = fetched_pack(list, row, number);
+            add_weights(&weight, image, VALUES_OF(IN_TILE_OR(0, weighed), pack), USED_IN(pack), faces, per_support);
         }
+        add_weights(&weight, image, spread(self), ONLY_ITSELF, faces, per_support);
     }
     const real8 density = water->peak * (NS_ONE_MASS ? v.w : 1) * TOTAL(weight);
     const real8 x = compression_of(density, water);
@@ -106,41 +139,58 @@ GROUP_KERNEL void find_densities(uint step, Moment moment, uint count, __constan
     fluid[i] = (real4)(density.s0, pressure_of(density, water).s0, stress, energy.s0);
 }
 
-INLINE void add_fluid_forces(Sum* sum, Row row, __global const StoredPack* list, __global const real4* restrict places,
-                             __global const real4* restrict flows, real mass, real4 mine, __constant Fluid* water,
+// A particle, or its image beyond a wall, as it meets its neighbours.
+typedef struct {
+    real3 place, velocity;
+    real density, stress;
+} Drop;
+
+INLINE void add_stresses(CentralSum* central, Drop own, Octet others, Octet u, int8 is_used, Faces faces,
+                         __constant Fluid* water, real per_support) {
+    const real guard = water->support * water->support / 400;
+    const Octet d = separations(own.place, others, faces);
+    const real8 rest = 1 - ROOT(d.w) * per_support;
+    const real8 parting = (own.velocity.x - u.x) * d.x + (own.velocity.y - u.y) * d.y + (own.velocity.z - u.z) * d.z;
+    const real8 stress = own.stress + (NS_ONE_MASS ? others.w : STRESS_OF(u.w)) -
+                         QUOTIENT(2 * water->viscosity * parting, (own.density + u.w) * (d.w + guard));
+    const mask8 counts = convert_mask8(is_used) & (rest > (real)0);
+    add_central(central, counts ? (NS_ONE_MASS ? (real8)(1) : others.w) * rest * rest * rest * stress : (real8)(0), d);
+}
+
+// `p`, `flow` and `mine` are the particle's own values in `places`, `flows` and `fluid`.
+INLINE void add_fluid_forces(Sum* sum, Row row, __global const StoredPack* list, NeighbourValues places,
+                             NeighbourValues flows, real4 p, real4 flow, real4 mine, real mass, __constant Fluid* water,
                              __constant World* world, Moment moment) {
-    const real4 p = places[row.slot];
-    const real3 v = flows[row.slot].xyz;
+    const Faces faces = FACES_AMONG_NEIGHBOURS(row);
     const uint walls = near_walls(p.xyz, water->support, world, moment);
     const real per_support = 1 / water->support;
     const real slope = 20 * water->peak * per_support * per_support * mass * (NS_ONE_MASS ? mass : 1);
-    const real guard = water->support * water->support / 400;
     for (uint mirrors = 0; mirrors <= walls; ++mirrors) {
         if (mirrors & ~walls)
             continue;
         const real3 flips = flips_of(mirrors);
-        const real3 image = mirrored(p.xyz, flips, world, moment);
-        real3 image_velocity = flips * v;
-        image_velocity.y += image.y > p.y ? 2 * moment.lid_speed : 0;
+        Drop own = {mirrored(p.xyz, flips, world, moment), flips * flow.xyz, mine.x, mine.z};
+        own.velocity.y += own.place.y > p.y ? 2 * moment.lid_speed : 0;
         CentralSum central = NO_CENTRAL_SUM;
-        for (uint number = 0; number < row.packs + (mirrors != 0); ++number) {
-            const Pack pack = pack_or_self(list, row, number);
-            const Octet others = GATHER(places, pack), u = GATHER(flows, pack);
-            const Octet d = separations(image, others, row.faces);
-            const real8 rest = 1 - ROOT(d.w) * per_support;
-            const real8 parting =
-                (image_velocity.x - u.x) * d.x + (image_velocity.y - u.y) * d.y + (image_velocity.z - u.z) * d.z;
-            const real8 stress = mine.z + (NS_ONE_MASS ? others.w : STRESS_OF(u.w)) -
-                                 QUOTIENT(2 * water->viscosity * parting, (mine.x + u.w) * (d.w + guard));
-            const mask8 counts = convert_mask8(pack.is_used) & (rest > (real)0);
-            add_central(&central,
-                        counts ? (NS_ONE_MASS ? (real8)(1) : others.w) * rest * rest * rest * stress : (real8)(0), d);
+#pragma unroll 1
+        for (uint number = 0; number < row.packs; ++number) {
+            const FetchedPack pack = fetched_pack(list, row, number);
+            add_stresses(&central, own, VALUES_OF(places, pack), VALUES_OF(flows, pack), USED_IN(pack), faces, water,
+                         per_support);
         }
+        if (mirrors != 0)
+            add_stresses(&central, own, spread(p), spread(flow), ONLY_ITSELF, faces, water, per_support);
         sum->force += slope * flips * CENTRAL_FORCE(central);
         sum->virial += slope * TOTAL(central.virial) / 2;
     }
     sum->energy += mass * mine.w;
 }
 
+#define LOAD_TILE_FOR_FLUID                                                                                            \
+    load_tile(memory, PLACES, OWN_TILE, count, world, places, traits);                                                 \
+    load_tile(memory + TILE_WORDS, VALUES, OWN_TILE, count, world, flows, traits);
+
 #define ADD_FLUID                                                                                                      \
-    add_fluid_forces(&sum, row, list, places, flows, v.w, fluid[i], MODEL(Fluid, NS_FLUID), world, moment);
+    add_fluid_forces(&sum, row, list, IN_TILE_OR(0, places), IN_TILE_OR(1, flows),                                     \
+                     (real4)(AMONG_NEIGHBOURS(places[i].xyz), places[i].w), flows[i], fluid[i], v.w,                   \
+                     MODEL(Fluid, NS_FLUID), world, moment);

@@ -4,6 +4,7 @@
 typedef struct {
     real4 cells_per_length;
     real4 first_cell, last_cell; // coordinates are clamped to these
+    real4 rough_cell;            // a cell in the unit of rough_anchors.h, and for w the square of the reach
     real cutoff;
     real reach;  // the cutoff and the skin
     real leeway; // how far a particle may move before the list is stale

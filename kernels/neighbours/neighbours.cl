@@ -1,5 +1,5 @@
 // Lists the neighbours of particles that sorting.cl has sorted.
-#include "cells.h"
+#include "rough_anchors.h"
 
 #if NS_TILED
 #include "tile_pack_writing.h"
@@ -51,27 +51,46 @@ INLINE bool is_beyond(int cell, int home, Span span) {
     return !NS_NARROW_BOX && (cell < span.wrapped) != (home < span.wrapped);
 }
 
-// A particle with more packs than `capacity` halts the next batch at its start; the host then grows the list.
-GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* world,
-                                  __global const uint* restrict cell_start, __global uint* most_packs,
-                                  __global uint* latch, LIST_PARAMETERS() TILE_PARAMETERS) {
+// A particle with more packs than `capacity` halts the next step at its start; the host then grows the list.
+GROUP_KERNEL void list_neighbours(REBUILD_PARAMETERS, uint count, int4 cells, __constant World* world,
+                                  __global const uint* restrict cell_start,
+                                  __global const uint4* restrict rough_anchors, __global uint* most_packs,
+                                  LIST_PARAMETERS() TILE_PARAMETERS) {
 #if !NS_CPU
     __local Stretch stretches[MOST_STRETCHES * NS_GROUP_SIZE];
     __local Stretch* waiting = stretches + get_local_id(0);
 #endif
     const uint i = get_global_id(0);
-    if (i >= count)
+    if (i >= count || !IS_REBUILD_DUE)
         return;
     const real4 p = (real4)(anchor_of(i, count, anchors), NS_BY_CONTACT ? anchors[3 * ANCHOR_COLUMN(count) + i] : 0);
-    const Faces faces = faces_of(p.xyz, world, search);
-    const real3 image = p.xyz - (is_near_face(p.xyz, world, search) ? faces.shift : (real3)(0));
-    const Reach reach = {search->reach, search->skin, search->usual_radius};
     const int3 home = cell_of(p.xyz, cells, world, search);
     const Span xs = span_around(home.x, cells.w, cells.x), ys = span_around(home.y, 1, cells.y),
                zs = span_around(home.z, 1, cells.z);
+    // LOOK_AT prepares for one run of slots, and HITS_FROM tests a stretch of it.
+#if NS_ROUGH
+    const float3 inside = place_in_cell(p.xyz, cells, world, search);
+    const bool has_neighbours = isfinite(inside.x);
+    const RoughView wrapped_view = view_along_x(inside, home.x, 0, xs.wrapped, xs, cells, search),
+                    main_view = view_along_x(inside, home.x, xs.first, xs.end, xs, cells, search);
+#define LOOK_AT(cell)                                                                                                  \
+    RoughView seen = part ? main_view : wrapped_view;                                                                  \
+    seen.place.yz = (float2)(ROUGH_ACROSS(y, cell.y, ys), ROUGH_ACROSS(z, cell.z, zs))
+#define HITS_FROM(first) roughly_within_reach(seen, first, search->rough_cell.w, rough_anchors)
+#else
+    const Faces faces = faces_of(p.xyz, world, search);
+    const real3 image = p.xyz - (is_near_face(p.xyz, world, search) ? faces.shift : (real3)(0));
+    const Reach reach = {search->reach, search->skin, search->usual_radius};
     const bool is_giant = NS_GIANTS && p.w > reach.usual_radius;
-    const int layers = is_between(p.xyz, (real3)(-MOST_REAL), (real3)(MOST_REAL)) && !is_giant ? min(cells.z, 3) : 0;
-    __global const real8* columns = (__global const real8*)anchors;
+    const bool has_neighbours = is_between(p.xyz, (real3)(-MOST_REAL), (real3)(MOST_REAL)) && !is_giant;
+#define LOOK_AT(cell)                                                                                                  \
+    const real4 seen =                                                                                                 \
+        (real4)(is_beyond(cell.x, home.x, xs) ? image.x : p.x, is_beyond(cell.y, home.y, ys) ? image.y : p.y,          \
+                is_beyond(cell.z, home.z, zs) ? image.z : p.z, p.w)
+#define HITS_FROM(first)                                                                                               \
+    within_reach(seen, first, end, faces, reach, (__global const real8*)anchors, ANCHOR_COLUMN(count) / 8)
+#endif
+    const int layers = has_neighbours ? min(cells.z, 3) : 0;
     __global StoredPack* list = PACKS_OF(i);
 #if NS_TILED
     const Seat seat = seat_of(i, home, cells, tile_of, tiles);
@@ -83,17 +102,15 @@ GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* worl
             // A row's cells are one run of slots, or two where it wraps around.
             for (int part = xs.wrapped > 0 ? 0 : 1; part < 2; ++part) {
                 const uint start = row[part ? xs.first : 0], end = row[part ? xs.end : xs.wrapped];
-                const real4 seen = (real4)(is_beyond(part ? xs.first : 0, home.x, xs) ? image.x : p.x,
-                                           is_beyond(CELL_IN(ys, y), home.y, ys) ? image.y : p.y,
-                                           is_beyond(CELL_IN(zs, z), home.z, zs) ? image.z : p.z, p.w);
+                const int3 corner = (int3)(part ? xs.first : 0, CELL_IN(ys, y), CELL_IN(zs, z));
+                LOOK_AT(corner);
 #if NS_TILED
-                const uint shift =
-                    shift_to_places(seat, (int3)(part ? xs.first : 0, CELL_IN(ys, y), CELL_IN(zs, z)), cells);
+                const uint shift = shift_to_places(seat, corner, cells);
 #else
                 const uint shift = 0;
 #endif
                 for (uint first = start / 8 * 8; first < end; first += 32) {
-                    uint hits = within_reach(seen, first, end, faces, reach, columns, ANCHOR_COLUMN(count) / 8);
+                    uint hits = HITS_FROM(first);
                     hits &= first < start ? ~0u >> (start - first) : ~0u;
                     hits &= end - first < 32 ? ~(~0u >> (end - first)) : ~0u;
                     hits &= i - first < 32 ? ~(FIRST_BIT >> (i - first)) : ~0u;
@@ -124,6 +141,6 @@ GROUP_KERNEL void list_neighbours(uint count, int4 cells, __constant World* worl
     pack_count[i] = packs;
     if (packs > capacity) {
         atomic_max(most_packs, packs);
-        halt_at(latch, MOVING(0));
+        halt_at(latch, MOVING(latch[RESUMED_AT]));
     }
 }

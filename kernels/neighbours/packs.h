@@ -16,9 +16,13 @@ typedef real Accumulator;
 #define ADD_PRODUCTS(sum, a, b) ((sum) = add_products(sum, a, b))
 #define TOTAL(sum) (sum)
 
-// The eighth lane is never used, so the compiler drops all work on it.
+// Only a tiled list uses the eighth lane. Elsewhere the compiler drops all work on it.
 INLINE real add_products(real sum, real8 a, real8 b) {
-    return sum + a.s0 * b.s0 + a.s1 * b.s1 + a.s2 * b.s2 + a.s3 * b.s3 + a.s4 * b.s4 + a.s5 * b.s5 + a.s6 * b.s6;
+    sum = sum + a.s0 * b.s0 + a.s1 * b.s1 + a.s2 * b.s2 + a.s3 * b.s3 + a.s4 * b.s4 + a.s5 * b.s5 + a.s6 * b.s6;
+#if NS_TILED
+    sum += a.s7 * b.s7;
+#endif
+    return sum;
 }
 #endif
 

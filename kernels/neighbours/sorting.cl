@@ -1,11 +1,12 @@
 // Sorts the particles by cell, and within a cell by index. The order depends on positions and indices alone.
-#include "cells.h"
+#include "rough_anchors.h"
 
 // `home` gets each slot's cell, and its order of arrival there, which depends on scheduling.
-GROUP_KERNEL void count_cells(uint count, int4 cells, __constant World* world, __constant Search* search,
-                              __global const real4* position, __global uint* population, __global uint2* home) {
+GROUP_KERNEL void count_cells(REBUILD_PARAMETERS, uint count, int4 cells, __constant World* world,
+                              __constant Search* search, __global const real4* position, __global uint* population,
+                              __global uint2* home) {
     const uint i = get_global_id(0);
-    if (i >= count)
+    if (i >= count || !IS_REBUILD_DUE)
         return;
     const int3 at = cell_of(position[i].xyz, cells, world, search);
     const uint cell = (at.z * cells.y + at.y) * cells.x + at.x;
@@ -31,8 +32,8 @@ GROUP_KERNEL void sum_blocks(__global const uint8* population, __global uint* bl
 }
 
 // `sums` has `sums_per_block` numbers for each block. For a few blocks it is the populations, which saves a launch.
-GROUP_KERNEL void find_cell_starts(uint sums_per_block, __global const uint* sums, __global const uint8* population,
-                                   __global uint8* cell_start) {
+GROUP_KERNEL void find_cell_starts(REBUILD_PARAMETERS, uint sums_per_block, __global const uint* sums,
+                                   __global const uint8* population, __global uint8* cell_start) {
     __local uint earlier[NS_GROUP_SIZE], shares[NS_GROUP_SIZE];
     const uint lane = get_local_id(0);
     const uint8 own = population[get_global_id(0)];
@@ -50,14 +51,16 @@ GROUP_KERNEL void find_cell_starts(uint sums_per_block, __global const uint* sum
     uint8 through = own + (uint8)(0, own.s012, own.s3456);
     through += (uint8)(0, 0, through.s01, through.s2345);
     through += (uint8)((uint4)(0), through.s0123);
-    cell_start[get_global_id(0)] = start + through - own;
+    if (IS_REBUILD_DUE)
+        cell_start[get_global_id(0)] = start + through - own;
 }
 
 // Also empties the cells for the next time.
-GROUP_KERNEL void list_members(uint count, __global const uint2* home, __global const uint* cell_start,
-                               __global const uint* index, __global uint* members, __global uint* population) {
+GROUP_KERNEL void list_members(REBUILD_PARAMETERS, uint count, __global const uint2* home,
+                               __global const uint* cell_start, __global const uint* index, __global uint* members,
+                               __global uint* population) {
     const uint i = get_global_id(0);
-    if (i >= count)
+    if (i >= count || !IS_REBUILD_DUE)
         return;
     const uint2 at = home[i];
     members[cell_start[at.x] + at.y] = index[i];
@@ -66,16 +69,17 @@ GROUP_KERNEL void list_members(uint count, __global const uint2* home, __global 
 }
 
 // Moves each particle to its cell, and within it to its rank by index, which undoes the order of arrival.
-GROUP_KERNEL void sort_particles(uint count, __global const uint2* restrict home,
+GROUP_KERNEL void sort_particles(REBUILD_PARAMETERS, uint count, __global const uint2* restrict home,
                                  __global const uint* restrict cell_start, __global const uint* restrict members,
                                  __global const uint* restrict index, __global const real4* restrict position,
                                  __global const real4* restrict previous, __global const real4* restrict velocity,
                                  __global const real4* restrict origin, __global uint* new_index,
                                  __global real4* new_position, __global real4* new_previous,
                                  __global real4* new_velocity, __global real4* new_origin, __global real* anchors,
-                                 __global uint* source) {
+                                 __global uint* source, int4 cells, __constant World* world, __constant Search* search,
+                                 __global half* rough_anchors) {
     const uint i = get_global_id(0);
-    if (i >= count)
+    if (i >= count || !IS_REBUILD_DUE)
         return;
     const uint mine = index[i];
     const real4 p = position[i], before = previous[i], v = velocity[i], from = origin[i];
@@ -98,12 +102,16 @@ GROUP_KERNEL void sort_particles(uint count, __global const uint2* restrict home
 #if NS_BY_CONTACT
     anchors[3 * ANCHOR_COLUMN(count) + slot] = isfinite(p.w) ? p.w : 0;
 #endif
+#if NS_ROUGH
+    store_rough_anchor(slot, p.xyz, cells, world, search, rough_anchors);
+#endif
 }
 
 // Takes a further array along.
-GROUP_KERNEL void sort_field(uint count, __global const uint* source, __global const real4* from, __global real4* to) {
+GROUP_KERNEL void sort_field(REBUILD_PARAMETERS, uint count, __global const uint* source, __global const real4* from,
+                             __global real4* to) {
     const uint i = get_global_id(0);
-    if (i < count)
+    if (i < count && IS_REBUILD_DUE)
         to[i] = from[source[i]];
 }
 

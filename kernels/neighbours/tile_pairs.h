@@ -1,7 +1,8 @@
 // A tile's surroundings in local memory, as the pair sum reads them. tile_layout.h explains tiles.
 //
-// A pack of a tiled list is eight offsets into that memory, in bytes and of 16 bits each. An entry there is a position,
-// with the species for w. It is the image nearest to the tile's centre, so no pair has to look for its own.
+// A pack of a tiled list is eight offsets into that memory, in bytes and of 16 bits each. The memory holds TILE_FIELDS
+// arrays of TILE_WORDS. The first has the positions, each as the image nearest to the tile's centre, so that no pair
+// has to look for its own.
 #pragma once
 #include "packs.h"
 
@@ -37,9 +38,19 @@ INLINE real3 image_in_tile(real3 p, real3 centre, __constant World* world) {
     return fabs(out) > period / 2 ? p - copysign(period, out) : p;
 }
 
+#if NS_SPECIES > 1
+#define SPECIES_OF(slot) traits[slot].x
+#else
+#define SPECIES_OF(slot) 0
+#endif
+
+// What an array of the memory holds: positions, with the species or with their own w, or any other values.
+enum { PLACES_WITH_SPECIES, PLACES, VALUES };
+
 // The whole group must call this, and pass a barrier before it reads.
-INLINE void load_tile(__local TileWord* memory, __global const Tile* restrict tile, uint count, __constant World* world,
-                      __global const real4* restrict position, __global const real4* restrict traits) {
+INLINE void load_tile(__local TileWord* memory, uint content, __global const Tile* restrict tile, uint count,
+                      __constant World* world, __global const real4* restrict field,
+                      __global const real4* restrict traits) {
     enum { ROUNDS = (TILE_PLACES + NS_GROUP_SIZE - 1) / NS_GROUP_SIZE };
     // Beyond any cutoff, and yet its square is finite.
     const real4 far_away = (real4)((real3)(1e15f), 0);
@@ -50,14 +61,17 @@ INLINE void load_tile(__local TileWord* memory, __global const Tile* restrict ti
         const uint place = round * NS_GROUP_SIZE + get_local_id(0);
         const uint octet = place < TILE_PLACES ? tile->octets[place / 8] : NO_OCTET;
         const uint slot = min(8 * octet + place % 8, count - 1);
-        entries[round] =
-            octet == NO_OCTET ? far_away : (real4)(position[slot].xyz, NS_SPECIES > 1 ? traits[slot].x : 0);
+        entries[round] = octet == NO_OCTET                ? far_away
+                         : content != PLACES_WITH_SPECIES ? field[slot]
+                                                          : (real4)(field[slot].xyz, SPECIES_OF(slot));
     }
     const real3 centre = tile->centre.xyz;
 #pragma unroll
     for (uint round = 0; round < ROUNDS; ++round) {
         const uint place = round * NS_GROUP_SIZE + get_local_id(0);
-        const real4 entry = (real4)(image_in_tile(entries[round].xyz, centre, world), entries[round].w);
+        real4 entry = entries[round];
+        if (content != VALUES)
+            entry.xyz = image_in_tile(entry.xyz, centre, world);
         if (place < TILE_PLACES)
             STORE_ENTRY(memory, place, entry);
     }

@@ -18,7 +18,7 @@ INLINE bool fits_a_tile(int first, int end, int4 cells, __local const Starts* st
 GROUP_KERNEL void cut_bundles(int4 cells, __global const uint* restrict cell_start, __global ushort2* cuts,
                               __global uint* tile_counts) {
     __local Starts starts[MOST_BUNDLE_CELLS + 1];
-    __local ushort furthest_end[MOST_BUNDLE_CELLS];
+    __local ushort2 next_cut[MOST_BUNDLE_CELLS];
     const Bundle bundle = bundle_numbered(get_group_id(0), cells);
     for (int x = get_local_id(0); x <= cells.x; x += NS_GROUP_SIZE) {
         Starts sum = {0, 0, 0};
@@ -38,24 +38,27 @@ GROUP_KERNEL void cut_bundles(int4 cells, __global const uint* restrict cell_sta
     // With a reach to spare, the image of each particle that is nearest to the tile's centre stays the right one for
     // as long as the list lasts.
     const int longest = cells.x - 3 * cells.w;
+    // The tile that would follow a cut at each x. Bisection finds its ends, as an empty stretch may be very long.
     for (int x = get_local_id(0); x < cells.x; x += NS_GROUP_SIZE) {
-        int end = x;
-        while (end < min(cells.x, x + longest) && fits_a_tile(x, end + 1, cells, starts))
-            ++end;
-        furthest_end[x] = end;
+        int first = x;
+        for (int stride = (MOST_BUNDLE_CELLS + 1) / 2; stride > 0; stride /= 2)
+            if (first + stride <= cells.x && starts[first + stride].slots == starts[x].slots)
+                first += stride;
+        int end = first;
+        for (int stride = (MOST_BUNDLE_CELLS + 1) / 2; stride > 0; stride /= 2)
+            if (end + stride <= min(cells.x, first + longest) && fits_a_tile(first, end + stride, cells, starts))
+                end += stride;
+        next_cut[x] = (ushort2)((ushort)first, (ushort)end);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0) {
         uint made = 0;
-        for (int x = 0; x < cells.x && made != CANNOT_BE_CUT;) {
-            if (starts[x + 1].slots == starts[x].slots) {
-                ++x;
-            } else if (furthest_end[x] == x) {
+        for (int x = 0; x < cells.x && next_cut[x].x < cells.x; x = next_cut[x].y) {
+            if (next_cut[x].y == next_cut[x].x) {
                 made = CANNOT_BE_CUT;
-            } else {
-                cuts[get_group_id(0) * cells.x + made++] = (ushort2)((ushort)x, furthest_end[x]);
-                x = furthest_end[x];
+                break;
             }
+            cuts[get_group_id(0) * cells.x + made++] = next_cut[x];
         }
         tile_counts[get_group_id(0)] = made;
     }
@@ -68,9 +71,10 @@ GROUP_KERNEL void describe_tiles(uint most_tiles, int4 cells, __constant World* 
                                  __global Tile* tiles) {
     __local uint tile_number, run_octets[MOST_TILE_RUNS], own_lengths[MOST_OWN_RUNS];
     const uint lane = get_local_id(0), number = get_group_id(0) / most_tiles, rank = get_group_id(0) % most_tiles;
-    const bool exists = rank < tile_counts[number];
+    if (rank >= tile_counts[number])
+        return;
     const Bundle bundle = bundle_numbered(number, cells);
-    const int2 cut = exists ? convert_int2(cuts[number * cells.x + rank]) : (int2)(0);
+    const int2 cut = convert_int2(cuts[number * cells.x + rank]);
     const Span xs = span_of_tile(cut.x, cut.y, cells);
 
     // A work-item for each run of the surroundings, and the first few also take one of the tile's own.
@@ -99,8 +103,6 @@ GROUP_KERNEL void describe_tiles(uint most_tiles, int4 cells, __constant World* 
         earlier_tiles += tile_counts[other];
     atomic_add(&tile_number, earlier_tiles);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!exists)
-        return;
 
     __global Tile* tile = tiles + tile_number;
     uint octets_before = 1, all_octets = 1, items_before = 0;

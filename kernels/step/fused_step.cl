@@ -2,12 +2,9 @@
 // next without storing anything in between. Others still read the old positions, so the new ones go elsewhere, and a
 // halt finds the old ones whole. sim/engine/steppers/fused_stepper.h explains the states between passes, and
 // step_layout.h lists the parts of a pass.
-#if NS_TILED
-#undef NS_GROUP_SIZE
-#define NS_GROUP_SIZE TILE_ITEMS
-#endif
 #include "chain.h"
 #include "pair_sum.h"
+#include "tile_groups.h"
 #include "travel.h"
 #include "watch.h"
 
@@ -20,15 +17,10 @@
 #define UNWRITTEN restrict
 #endif
 
-#if NS_TILED
-#define TILE_PARAMETERS , __global const Tile* restrict tiles
-#else
-#define TILE_PARAMETERS
-#endif
-
 // Takes `steps` passes from step `first` of the batch on, which must be 1 unless NS_CHAINED. All but the last are
-// SETTLE and MOVE. The positions take turns in three arrays and the velocities in two.
-GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first_moment,
+// SETTLE and MOVE. The positions take turns in three arrays and the velocities in two. A chain that follows `rebuilds`
+// of relay.cl leaves out the steps that are done.
+GROUP_KERNEL void take_steps(uint rebuilds, uint first, uint steps, uint last_parts, uint first_moment,
                              __global real4* UNWRITTEN positions_0, __global real4* positions_1,
                              __global real4* positions_2, __global real4* velocities_0, __global real4* velocities_1,
                              uint count, ulong seed, __constant Moment* moments, __constant World* world,
@@ -36,14 +28,7 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
                              __global Statistics* ring, __global real4* force, __global real4* origin,
                              __global const uint* index, __global const real4* traits, __global const real4* pair_table,
                              __global const Descent* descent, LIST_PARAMETERS(const) TILE_PARAMETERS) {
-#if NS_TILED
-    // A work-group takes a tile. Its statistics then take the place of the tile's positions.
-    __local TileWord memory[TILE_WORDS] __attribute__((aligned(sizeof(Statistics))));
-    __local Statistics* scratch = (__local Statistics*)memory;
-    __global const Tile* tile = tiles + get_group_id(0);
-#else
-    __local Statistics scratch[SCRATCH_LENGTH];
-#endif
+    GROUP_MEMORY;
 #if NS_TEAM > 1
     __local real4 shares[NS_GROUP_SIZE];
     __local real virials[NS_GROUP_SIZE];
@@ -52,6 +37,11 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
     const uint lane = get_local_id(0), member = lane / GROUP_PARTICLES, groups = get_num_groups(0);
 #if NS_CHAINED
     __local uint shared_ticket;
+    if (latch[REBUILDS] < rebuilds)
+        return;
+    first += latch[RESUMED_AT];
+    first_moment += latch[RESUMED_AT];
+    steps -= latch[RESUMED_AT];
     uint ticket = steps == 1 ? get_group_id(0) : next_ticket(false, steps, latch, &shared_ticket);
     for (; ticket < steps * groups; ticket = steps == 1 ? groups : next_ticket(true, steps, latch, &shared_ticket)) {
         const uint pass = ticket / groups, group = ticket % groups;
@@ -64,11 +54,7 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
         __global real4* next_position = pass % 3 == 0 ? positions_1 : pass % 3 == 1 ? positions_2 : positions_0;
         __global real4* velocity = pass % 2 ? velocities_1 : velocities_0;
         __global real4* next_velocity = pass % 2 ? velocities_0 : velocities_1;
-#if NS_TILED
-        const uint i = slot_in_tile(tile, lane, count);
-#else
-        const uint i = group * GROUP_PARTICLES + lane % GROUP_PARTICLES;
-#endif
+        const uint i = NS_CHAINED || NS_TEAM > 1 ? group * GROUP_PARTICLES + lane % GROUP_PARTICLES : OWN_SLOT;
         const uint slot = min(i, count - 1);
 
         real4 p = position[slot], v = 0, from = 0;
@@ -90,11 +76,11 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
 #if NS_TILED
         PREFETCH(PACKS_OF(slot));
         if (parts & SETTLE)
-            load_tile(memory, tile, count, world, position, traits);
+            load_tile(memory, PLACES_WITH_SPECIES, OWN_TILE, count, world, position, traits);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (has_work && parts & SETTLE) {
             const Row row = {i, packs, PACK_STRIDE, {(real3)(0), (real3)(0), false}};
-            const real3 image = image_in_tile(p.xyz, tile->centre.xyz, world);
+            const real3 image = image_in_tile(p.xyz, OWN_TILE->centre.xyz, world);
             sum = pair_forces_of(member, row, image, PACKS_OF(i), memory, traits, pair_table);
         }
 #else
@@ -160,9 +146,7 @@ GROUP_KERNEL void take_steps(uint first, uint steps, uint last_parts, uint first
                 force[i] = f;
             }
         }
-#if NS_TILED
-        barrier(CLK_LOCAL_MEM_FENCE);
-#endif
+        LEAVE_TILE;
 #if NS_WATCH_HERE
         store_group_statistics(statistics, scratch, ring + (size_t)step * groups + group);
 #endif

@@ -1,6 +1,7 @@
 // The step for any models, under any build options: a step is `move`, then `settle`. Buffers that no model needs
 // are empty. The host finds each argument by the name of its parameter, so their order is free after `step` and
 // `moment`.
+#include "tile_groups.h"
 #include "travel.h"
 #ifdef NS_PAIR_FORCES
 #include "pair_sum.h"
@@ -68,7 +69,7 @@ GROUP_KERNEL void move_back(uint count, __constant World* world, __global const 
 //
 // NS_FORCE_ARRAYS declares the tables and fields of the scene's forces, and NS_ADD_FORCES is the ADD_ statement of
 // each. Those may use any parameter, the slot `i`, its position `p`, velocity `v` and spin `w`, and `row` and `list` if
-// the force has a reach. They add to `sum`.
+// the force has a reach. They add to `sum`. Where the list is tiled, NS_LOAD_TILE fills `memory` for that force.
 GROUP_KERNEL void settle(uint step, Moment moment, uint count, ulong seed, __constant World* world,
                          __constant real* constants, __global uint* latch, __global uint* fault_counts,
                          __global real* ring, __global const real4* restrict position, __global real4* velocity,
@@ -76,10 +77,18 @@ GROUP_KERNEL void settle(uint step, Moment moment, uint count, ulong seed, __con
                          __global const uint* index, __global const real4* traits, __global const real4* pair_table,
                          __global const real4* midway_velocity, __global real4* spin, __global real4* torque,
                          __global const real4* midway_spin, __global Contact* contacts, __global const uint* slot_of,
-                         __global const real4* user_force, LIST_PARAMETERS(const) NS_FORCE_ARRAYS) {
-    const uint i = get_global_id(0);
+                         __global const real4* user_force, LIST_PARAMETERS(const) TILE_PARAMETERS NS_FORCE_ARRAYS) {
+    const uint i = OWN_SLOT;
 #if NS_WATCH_HERE
+    GROUP_MEMORY;
     Statistics statistics = 0;
+#endif
+#if NS_TILED
+    if (halted_before(latch, WATCHING(step)))
+        return;
+    PREFETCH(PACKS_OF(min(i, count - 1)));
+    NS_LOAD_TILE
+    barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     if (i < count && !halted_before(latch, WATCHING(step))) {
         real4 p = position[i], v = velocity[i], w = 0;
@@ -120,7 +129,7 @@ GROUP_KERNEL void settle(uint step, Moment moment, uint count, ulong seed, __con
 #endif
     }
 #if NS_WATCH_HERE
-    __local Statistics scratch[SCRATCH_LENGTH];
+    LEAVE_TILE;
     store_group_statistics(statistics, scratch, GROUP_ENTRY((__global Statistics*)ring, step));
 #endif
 }

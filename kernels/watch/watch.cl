@@ -22,7 +22,9 @@ GROUP_KERNEL void summarise(uint groups, uint parts, __global uint* latch, __glo
     const uint step = get_group_id(0) / parts, part = get_group_id(0) % parts;
     if (get_global_id(0) == 0) {
         report[REPORT_LATCH] = *latch;
-
+        report[REPORT_REBUILDS] = latch[REBUILDS];
+        report[REPORT_RESUMED_AT] = latch[RESUMED_AT];
+        latch[REBUILDS] = latch[RESUMED_AT] = 0;
         for (uint kind = 0; kind < FAULT_KINDS; ++kind)
             report[REPORT_FAULT_COUNTS + kind] = fault_counts[kind];
     }
@@ -38,8 +40,10 @@ GROUP_KERNEL void summarise(uint groups, uint parts, __global uint* latch, __glo
 }
 
 GROUP_KERNEL void release(__global uint* latch, __global uint* fault_counts) {
-    if (get_global_id(0) == 0)
+    if (get_global_id(0) == 0) {
         *latch = NOT_HALTED;
+        latch[REBUILDS] = latch[RESUMED_AT] = 0;
+    }
     if (get_global_id(0) < FAULT_KINDS)
         fault_counts[get_global_id(0)] = 0;
 }

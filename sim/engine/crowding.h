@@ -5,8 +5,8 @@
 /// passes.
 namespace nanscope::crowding {
 
-/// Below these, four or two work-items share one particle's pair forces, as one each would leave the GPU idle.
-inline constexpr double team_of_four = 150, team_of_two = 1000;
+/// Below these, eight, four or two work-items share one particle's pair forces, as one each would leave the GPU idle.
+inline constexpr double team_of_eight = 40, team_of_four = 150, team_of_two = 1000;
 /// Below this a step is shorter than a launch, so the fused stepper chains many steps in one.
 inline constexpr double chained_steps = 700;
 /// Above this the periods of the box are built into the fused kernel, which repays a build for each box.
@@ -29,7 +29,8 @@ inline constexpr double four_bodies_in_flight = 4000;
 static_assert(chained_steps <= checked_fast_movers,
               "fast movers are checked by a launch between two steps: a chain has none, and would miss pairs");
 static_assert(team_of_two <= tiles && chained_steps <= tiles, "a tile has neither teams nor chains");
-static_assert(team_of_four < team_of_two && medium_skin < thin_skin && two_bodies_a_pass < four_bodies_a_pass,
+static_assert(team_of_eight < team_of_four && team_of_four < team_of_two && medium_skin < thin_skin &&
+                  two_bodies_a_pass < four_bodies_a_pass,
               "each choice needs a range of its own");
 
 } // namespace nanscope::crowding

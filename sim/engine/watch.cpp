@@ -82,6 +82,7 @@ BatchReport Watch::collect(cl_uint steps, cl_uint groups) {
     const cl_uint phase = header[layout::REPORT_LATCH];
     const bool halted = phase != NOT_HALTED;
     BatchReport report{.halted_midway = halted && phase == MOVING(phase / 2)};
+    report.relay = {header[layout::REPORT_REBUILDS], header[layout::REPORT_RESUMED_AT]};
     std::copy_n(&header[layout::REPORT_FAULT_COUNTS], BatchReport::fault_kinds, report.fault_counts.begin());
     const auto read = state_.precision() == Precision::Double ? statistics_in<double> : statistics_in<float>;
     for (std::size_t step = 0; step < (halted ? (phase + 1) / 2 : steps); ++step)

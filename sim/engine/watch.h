@@ -40,6 +40,10 @@ struct BatchReport {
     std::array<std::uint32_t, fault_kinds> fault_counts{};
     /// Mostly a guard's, which has stopped the step after these.
     std::optional<KernelStop> kernel_stop;
+    /// How often the list was rebuilt within the batch, and for which step it last was: see kernels/step/relay.cl.
+    struct {
+        cl_uint rebuilds = 0, resumed_at = 0;
+    } relay;
 
     /// Goes on with the report of the next batch.
     void append(const BatchReport& next) {

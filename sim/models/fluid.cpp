@@ -173,14 +173,16 @@ ForceKernels fluid_kernels() {
     return {.header = "fluid.h",
             .fields = {{.name = "fluid", .is_saved = true}, {.name = "places"}, {.name = "flows"}},
             .passes = [](const Setup& setup) -> std::vector<ForcePass> {
+                const ForcePass densities{.kernel = "find_densities", .reads_tiles = true};
                 if (has_one_mass(setup))
-                    return {{.kernel = "find_densities"}};
-                return {{.kernel = "weigh_places"}, {.kernel = "find_densities"}};
+                    return {densities};
+                return {{.kernel = "weigh_places"}, densities};
             },
             .macros =
                 [](const Setup& setup) {
                     return Macros{{"NS_ONE_MASS", has_one_mass(setup)}};
-                }};
+                },
+            .tile_fields = 2};
 }
 
 } // namespace

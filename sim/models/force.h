@@ -44,6 +44,7 @@ struct ForcePass {
     bool takes_bodies = false; ///< a work-item takes NS_BODIES particles, not one
     /// It does the work of Force::partners. Such a pass may be launched in slices, so it must use GROUP_NUMBER.
     bool visits_partners = false;
+    bool reads_tiles = false; ///< see ForceKernels::tile_fields
 };
 
 /// A force's part in the general stepper, kernels/step/verlet.cl.
@@ -62,6 +63,9 @@ struct ForceKernels {
     std::function<Macros(const Setup&)> macros;
     /// Its header also defines CONSTRAIN_NAME, a statement that may correct `p` and `v` once a particle has moved.
     bool constrains = false;
+    /// If it can read a tiled neighbour list: how many real4s it needs of each neighbour. Its header then defines
+    /// LOAD_TILE_FOR_NAME, the statements that load them.
+    unsigned tile_fields = 0;
 };
 
 /// Which of the fast steppers can take a force. They call no ADD_ statement and run no pass, so a force opts in only

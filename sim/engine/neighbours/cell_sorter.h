@@ -9,8 +9,10 @@ class CellSorter {
 public:
     CellSorter(State& state, double cutoff, double skin, bool by_contact);
 
-    /// The forces are lost: the caller finds them anew.
-    void sort();
+    /// The forces are lost: the caller finds them anew. `rebuild` and `latch` are the kernels' REBUILD_PARAMETERS.
+    void sort(cl_uint rebuild, const Buffer& latch);
+    /// Gives the state its arrays back, after a sort that turned out not to be due.
+    void take_back();
     /// The positions at the last sort, in the order of the indices.
     DeviceArray anchors_by_index();
 
@@ -20,14 +22,17 @@ public:
     Buffer search;
     Buffer cell_start;
     Buffer anchors;
+    Buffer rough_anchors; ///< empty unless the grid suits kernels/neighbours/rough_anchors.h
 
 private:
-    void choose_cells(double cutoff, double skin);
+    /// True if rough anchors suit them.
+    bool choose_cells(double cutoff, double skin);
+    void swap_arrays();
 
     State& state_;
     cl_uint blocks_ = 0;
     Buffer population_, block_sums_, home_, members_, source_, spare_index_;
-    Program program_;
+    std::optional<Program> program_;
     Kernel count_cells_, sum_blocks_, find_cell_starts_, list_members_, sort_particles_, sort_field_;
 };
 

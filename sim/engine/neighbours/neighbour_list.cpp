@@ -28,7 +28,7 @@ double skin_for(const Device& device, double count, double cutoff, bool lasts_lo
     const double per_unit = count / device.compute_units;
     if (device.is_cpu())
         return 0.18 * cutoff;
-    return cutoff * (lasts_long                         ? 0.11
+    return cutoff * (lasts_long                         ? 0.125
                      : per_unit > crowding::thin_skin   ? 0.14
                      : per_unit > crowding::medium_skin ? 0.3
                                                         : 0.4);
@@ -40,6 +40,9 @@ std::size_t most_stretches(const State& state) {
     const std::size_t fitting = state.queue().device().local_memory / (2 * sizeof(cl_uint) * state.group_size()) - 1;
     return std::min<std::size_t>(fitting, state.crowding() < crowding::fewer_stretches ? 46 : 20);
 }
+
+/// The compute capability from which all of NVIDIA's GPUs take two halves as quickly as one float.
+constexpr unsigned first_with_fast_halves = 7;
 
 /// For write_tile_packs, which takes them by eights.
 constexpr std::size_t stretches_for_tiles = 24;
@@ -81,9 +84,9 @@ NeighbourList::NeighbourList(State& state, Watch& watch, double cutoff, const Wi
         state.queue().write_bytes(giants_, 0, std::as_bytes(wishes.giants));
         find_giants_ = build_listing().kernel("find_giants");
     }
-    if (wishes.takes_tiles &&
-        Tiles::suit(state, sorter_, expected_neighbours(state.box(), state.count(), cutoff + skin_)))
-        tiles_ = std::make_unique<Tiles>(state, sorter_);
+    if (wishes.tile_fields > 0 && Tiles::suit(state, sorter_, wishes.tile_fields,
+                                              expected_neighbours(state.box(), state.count(), cutoff + skin_)))
+        tiles_ = std::make_unique<Tiles>(state, sorter_, wishes.tile_fields);
     reserve(by_contact_ ? 1 : expected_packs(state.queue().device(), state.box(), state.count(), cutoff + skin_));
 }
 
@@ -117,30 +120,32 @@ void NeighbourList::reserve(double packs) {
 Program NeighbourList::build_listing() const {
     const Macros macros{{"NS_BY_CONTACT", by_contact_},
                         {"NS_GIANTS", giant_count_},
+                        {"NS_ROUGH", sorter_.rough_anchors.bytes() > 0},
+                        {"NS_PAIRED_HALVES", state_.queue().device().compute_capability >= first_with_fast_halves},
                         {"NS_NARROW_BOX", sorter_.is_box_narrow},
                         {"MOST_STRETCHES", is_tiled_ ? stretches_for_tiles : most_stretches(state_)}};
     return {state_.queue().context(),
             state_.source("neighbours.cl", is_tiled_ ? macros.with(tiles_->macros()) : macros)};
 }
 
-void NeighbourList::queue_listing() {
+void NeighbourList::queue_listing(cl_uint number) {
     if (find_giants_)
         state_.launch(find_giants_->with(state_.count(), sorter_.search, state_.index, sorter_.anchors, giants_));
     std::optional<Kernel>& kernel = is_tiled_ ? list_places_ : list_slots_;
     if (!kernel)
         kernel = build_listing().kernel("list_neighbours");
     const unsigned next = bind(this, state_, *kernel,
-                               kernel->set_from(0, state_.count(), sorter_.cells, state_.world, sorter_.cell_start,
-                                                most_packs_, watch_.latch));
+                               kernel->set_from(0, number, watch_.latch, state_.count(), sorter_.cells, state_.world,
+                                                sorter_.cell_start, sorter_.rough_anchors, most_packs_));
     if (is_tiled_)
         kernel->set_from(next, tiles_->tile_of, tiles_->descriptions);
     state_.launch(*kernel);
 }
 
-void NeighbourList::queue_rebuild() {
-    sorter_.sort();
+void NeighbourList::queue_rebuild(cl_uint number) {
+    sorter_.sort(number, watch_.latch);
     is_tiled_ = tiles_ && tiles_->cut();
-    queue_listing();
+    queue_listing(number);
 }
 
 bool NeighbourList::checks_fast_movers(const State& state) {
@@ -160,7 +165,7 @@ void NeighbourList::grow() {
         return;
     watch_.release();
     reserve(std::floor(1.05 * needed));
-    queue_listing();
+    queue_listing(0);
 }
 
 void NeighbourList::rebuild() {

@@ -16,7 +16,7 @@ public:
         bool by_contact = false;               ///< a pair reaches only as far as its two radii
         std::span<const std::uint32_t> giants; ///< by index; the cutoff is then that of the others
         bool flows = false;                    ///< see Force::flows
-        bool takes_tiles = false;              ///< whoever reads the list can also read a tiled one
+        unsigned tile_fields = 0; ///< if whoever reads the list can read a tiled one: its real4s for each neighbour
     };
 
     NeighbourList(State& state, Watch& watch, double cutoff, const Wishes& wishes);
@@ -40,8 +40,10 @@ public:
     /// The forces are lost: the caller finds them anew.
     void rebuild();
     /// The same without waiting for the list. If the list is too short, the next batch halts midway through its first
-    /// step, and grow() must follow.
-    void queue_rebuild();
+    /// step, and grow() must follow. With a `number`, it is that rebuild of kernels/step/relay.cl, and may not be due.
+    void queue_rebuild(cl_uint number = 0);
+    /// Must be called for each that was not.
+    void take_back_rebuild() { sorter_.take_back(); }
     void grow();
     /// Must follow the first half of each step.
     void queue_check(cl_uint step);
@@ -51,7 +53,7 @@ public:
 
 private:
     Program build_listing() const;
-    void queue_listing();
+    void queue_listing(cl_uint number);
     void reserve(double packs);
 
     State& state_;

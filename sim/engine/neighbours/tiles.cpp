@@ -10,24 +10,31 @@ namespace nanscope {
 
 namespace {
 
-/// Doubles leave room for half as many particles.
-int tile_rows(const State& state) {
-    return state.precision() == Precision::Double ? 2 : layout::MOST_TILE_ROWS;
+/// What local memory holds of each particle.
+std::size_t entry_bytes(const State& state, unsigned fields) {
+    return 4 * real_size(state.precision()) * fields;
 }
 
-std::size_t tile_items(const State& state) {
-    return state.precision() == Precision::Double ? 256 : 512;
+constexpr std::size_t small_entry = 16, largest_entry = 32;
+
+/// Doubles, or a second field, leave room for half as many particles.
+int tile_rows(const State& state, unsigned fields) {
+    return entry_bytes(state, fields) > small_entry ? 2 : layout::MOST_TILE_ROWS;
 }
 
-cl_uint bundles_in(const State& state, const cl_int4& cells) {
-    const int rows = tile_rows(state);
+/// About as many as lie within the surroundings that fit. Water has half as many neighbours again as a liquid of atoms.
+std::size_t tile_items(const State& state, unsigned fields) {
+    return fields > 1 ? 128 : entry_bytes(state, fields) > small_entry ? 256 : 512;
+}
+
+cl_uint bundles_in(const cl_int4& cells, int rows) {
     return static_cast<cl_uint>((cells.s[1] + rows - 1) / rows * ((cells.s[2] + rows - 1) / rows));
 }
 
 } // namespace
 
-Tiles::Tiles(const State& state, const CellSorter& sorter)
-    : state_(state), sorter_(sorter), bundles_(bundles_in(state, sorter.cells)) {
+Tiles::Tiles(const State& state, const CellSorter& sorter, unsigned fields)
+    : state_(state), sorter_(sorter), fields_(fields), bundles_(bundles_in(sorter.cells, tile_rows(state, fields))) {
     Context& context = state.queue().context();
     const std::size_t bundle_cells = std::size_t{bundles_} * static_cast<std::size_t>(sorter.cells.s[0]);
     tile_of = Buffer(context, "the tile of each cell", bundle_cells * sizeof(cl_uint));
@@ -38,27 +45,29 @@ Tiles::Tiles(const State& state, const CellSorter& sorter)
     describe_tiles_ = program.kernel("describe_tiles");
 }
 
-bool Tiles::suit(const State& state, const CellSorter& sorter, double neighbours) {
+bool Tiles::suit(const State& state, const CellSorter& sorter, unsigned fields, double neighbours) {
     // Loading a tile takes about five reads for each of its particles.
     constexpr double fewest_neighbours = 12;
     const Device& device = state.queue().device();
     const auto& [along, high, deep, slices] = sorter.cells.s;
     // The surroundings must not meet themselves around the box, and a cell must be one place.
-    const bool has_room = std::min({along / slices, high, deep}) >= tile_rows(state) + 3 && !sorter.is_folded;
-    return !device.is_cpu() && device.local_memory > layout::TILE_BYTES && device.largest_group >= tile_items(state) &&
+    const bool has_room = std::min({along / slices, high, deep}) >= tile_rows(state, fields) + 3 && !sorter.is_folded;
+    return !device.is_cpu() && device.local_memory > layout::TILE_BYTES &&
+           device.largest_group >= tile_items(state, fields) && entry_bytes(state, fields) <= largest_entry &&
            state.crowding() > crowding::tiles && neighbours >= fewest_neighbours && has_room &&
            along <= layout::MOST_BUNDLE_CELLS;
 }
 
 std::size_t Tiles::items() const {
-    return tile_items(state_);
+    return tile_items(state_, fields_);
 }
 
 Macros Tiles::macros() const {
     return {{"NS_TILED", true},
-            {"TILE_ROWS", tile_rows(state_)},
+            {"TILE_ROWS", tile_rows(state_, fields_)},
+            {"TILE_FIELDS", fields_},
             {"TILE_ITEMS", items()},
-            {"TILE_OCTETS", layout::TILE_BYTES / (32 * real_size(state_.precision()))}};
+            {"TILE_OCTETS", layout::TILE_BYTES / (8 * entry_bytes(state_, fields_))}};
 }
 
 bool Tiles::cut() {

@@ -24,8 +24,8 @@ FlightStepper::FlightStepper(State& state, Watch& watch, const Setup& setup, con
     state.make_spares();
 }
 
-void FlightStepper::build_kernels(const Scene& scene) {
-    fly_ = build(source("flight.cl", {{"NS_BODIES", bodies_to_fly(state_)}}), scene).kernel("fly");
+void FlightStepper::build_kernels(const Scene&) {
+    fly_ = build(source("flight.cl", {{"NS_BODIES", bodies_to_fly(state_)}})).kernel("fly");
 }
 
 void FlightStepper::swap_arrays() {

@@ -40,6 +40,10 @@ ForceProgram::ForceProgram(const State& state, const Setup& setup) {
         }
         if (kernels.constrains)
             constraints += macro_name(" CONSTRAIN_", force->section.key);
+        if (kernels.tile_fields > 0 && neighbour_list_users(setup.scene) == 1) {
+            tile_fields = kernels.tile_fields;
+            macros.define("NS_LOAD_TILE", macro_name("LOAD_TILE_FOR_", force->section.key));
+        }
         if (kernels.tables)
             for (const ForceTable& table : kernels.tables(setup))
                 // Forces along the same bonds share their tables.

@@ -18,6 +18,7 @@ struct ForceProgram {
     SourceFile includes{"scene_forces.h"};
     Macros macros;
     std::vector<ForcePass> passes;
+    unsigned tile_fields = 0; ///< of the one force that reads the neighbour list; 0 if there are several
     std::vector<std::pair<std::string, Buffer>> arrays, scratch;
 };
 

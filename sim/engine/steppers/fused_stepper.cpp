@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <string>
 #include <utility>
@@ -40,23 +41,21 @@ FusedStepper::FusedStepper(State& state, Watch& watch, const Setup& setup, const
     : ModelStepper(state, watch, setup, matter), macros_{{"NS_WATCH_HERE", !setup.is_unwatched},
                                                          {"NS_CHAINED", chains_steps(state)}},
       moments_(state.queue().context(), "moments", Watch::longest_batch * StepMoment::most_bytes) {
-    FusedStepper::build_kernels(setup.scene);
     if (setup.is_unwatched)
         state.queue().fill(watch.ring, 0);
 }
 
-void FusedStepper::build_kernels(const Scene& scene) {
-    scene_ = scene;
+void FusedStepper::build_kernels(const Scene&) {
     from_slots_.reset();
     from_tiles_.reset();
 }
 
 /// A tile has room for a species beside each position, but not for a charge.
-bool FusedStepper::takes_tiles(const Scene& scene) const {
-    return std::ranges::none_of(pair_models_of(scene), &PairModel::uses_charges);
+unsigned FusedStepper::tile_fields(const Scene& scene) const {
+    return std::ranges::none_of(pair_models_of(scene), &PairModel::uses_charges) ? 1 : 0;
 }
 
-/// The first nine arguments change with each launch. These others change only when the list is rebuilt or grown, or a
+/// The first ten arguments change with each launch. These others change only when the list is rebuilt or grown, or a
 /// parameter is set.
 void FusedStepper::bind_arguments() {
     const State& s = state_;
@@ -65,13 +64,13 @@ void FusedStepper::bind_arguments() {
     group_size_ = tiles ? tiles->items() : s.group_size();
     std::optional<Kernel>& kernel = tiles ? from_tiles_ : from_slots_;
     if (!kernel) {
-        const Macros own = tiles ? tiles->macros() : literal_periods(s);
-        kernel = build(source("fused_step.cl", macros_.with(own)), scene_.value()).kernel("take_steps");
+        const Macros own = tiles ? tiles->reading_macros() : literal_periods(s);
+        kernel = build(source("fused_step.cl", macros_.with(own))).kernel("take_steps");
     }
     take_steps_ = &*kernel;
     const unsigned next = NeighbourList::bind(
         neighbours_.get(), s, *kernel,
-        kernel->set_from(9, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch, watch_.fault_counts,
+        kernel->set_from(10, s.count(), seed_, moments_, s.world, inputs_.constants, watch_.latch, watch_.fault_counts,
                          watch_.ring, s.force, s.origin, s.index, s.traits, inputs_.pair_table, descent()));
     if (tiles)
         kernel->set(next, tiles->descriptions);
@@ -93,14 +92,22 @@ void FusedStepper::turn_arrays_back() {
     --moves_;
 }
 
-void FusedStepper::launch(cl_uint first, cl_uint steps, cl_uint last_parts) {
+void FusedStepper::queue_passes(cl_uint rebuilds, cl_uint first, cl_uint steps, cl_uint last_parts) {
     const State& s = state_;
-    take_steps_->set_from(0, first, steps, last_parts, first_moment_ + first, s.position, s.spare_position, s.previous,
-                          s.velocity, s.spare_velocity);
+    take_steps_->set_from(0, rebuilds, first, steps, last_parts, first_moment_ + first, s.position, s.spare_position,
+                          s.previous, s.velocity, s.spare_velocity);
     s.queue().launch(*take_steps_, groups_ * group_size_, group_size_);
-    // Every pass but the last moves, and the last does if it is told to.
+}
+
+/// Every pass but the last moves, and the last does if it is told to.
+void FusedStepper::turn_arrays_after(cl_uint steps, cl_uint last_parts) {
     for (cl_uint moves = last_parts & move_part ? 0 : 1; moves < steps; ++moves)
         turn_arrays();
+}
+
+void FusedStepper::launch(cl_uint first, cl_uint steps, cl_uint last_parts) {
+    queue_passes(0, first, steps, last_parts);
+    turn_arrays_after(steps, last_parts);
     // A pass that settles first has moved the step after its own.
     if (last_parts & move_part)
         neighbours_->queue_check(last_parts & settle_part ? first + steps : first);
@@ -124,8 +131,7 @@ bool FusedStepper::is_chain(std::span<const StepMoment> moments) const {
 
 bool FusedStepper::queue_steps(std::span<const StepMoment> moments, cl_uint steps, bool moved) {
     moves_ = moved ? 1 : 0;
-    const cl_uint stride = is_chain(moments) ? steps : 1;
-    for (cl_uint step = 0; step < steps; step += stride) {
+    for (cl_uint step = 0; step < steps; ++step) {
         const StepMoment& moment = moments[step];
         // From a whole state, the first half of the step takes a pass of its own.
         if (!moved) {
@@ -135,11 +141,48 @@ bool FusedStepper::queue_steps(std::span<const StepMoment> moments, cl_uint step
         }
         // The pass goes on into the next step, unless this one must be left whole: for the caller, for an observer, or
         // for the minimiser, which sums over all forces before it moves.
-        moved = step + stride < moments.size() && !moment.minimising && watch_.observers.empty();
-        launch(step, stride, settle_part | (moved ? move_part : 0));
+        moved = step + 1 < moments.size() && !moment.minimising && watch_.observers.empty();
+        launch(step, 1, settle_part | (moved ? move_part : 0));
         watch_.show_observers(step, moment.number);
     }
     return moved;
+}
+
+BatchReport FusedStepper::run_relay(std::span<const StepMoment> moments, cl_uint steps, bool& moved) {
+    // A leg too many costs a few empty launches, and one too few a wait for the host. Neither changes a result.
+    constexpr double spare_legs = 1.05, remembered_steps = 500;
+    const State& s = state_;
+    moves_ = moved ? 1 : 0;
+    if (!moved)
+        launch(0, 1, move_part);
+    moved = steps < moments.size();
+    const cl_uint last_parts = settle_part | (moved ? move_part : 0);
+    const auto queued = static_cast<cl_uint>(std::lround(spare_legs * (steps - 1) * recent_rebuilds_ / recent_steps_));
+    queue_passes(0, 0, steps, last_parts);
+    for (cl_uint rebuilds = 0; rebuilds < queued; ++rebuilds) {
+        if (!hand_over_)
+            hand_over_ = Program(s.queue().context(), s.source("relay.cl")).kernel("hand_over");
+        s.launch(hand_over_->with(rebuilds, steps, s.count(), watch_.latch, s.position, s.spare_position, s.previous,
+                                  s.velocity, s.spare_velocity));
+        neighbours_->queue_rebuild(rebuilds + 1);
+        bind_arguments();
+        queue_passes(rebuilds + 1, 0, steps, last_parts);
+    }
+    BatchReport report = watch_.collect(steps, groups_);
+
+    // The handles become what they would be had the host queued just the last leg that ran.
+    const auto [rebuilds, resumed_at] = report.relay;
+    for (cl_uint unneeded = rebuilds; unneeded < queued; ++unneeded)
+        neighbours_->take_back_rebuild();
+    bind_arguments();
+    moves_ += resumed_at;
+    turn_arrays_after(steps - resumed_at, last_parts);
+
+    const auto done = static_cast<double>(report.steps.size());
+    const double kept = remembered_steps / (remembered_steps + done);
+    recent_steps_ = kept * recent_steps_ + done;
+    recent_rebuilds_ = kept * recent_rebuilds_ + rebuilds + (report.halted_midway && done > resumed_at ? 1 : 0);
+    return report;
 }
 
 BatchReport FusedStepper::take_steps(const StepClock&, std::span<const StepMoment> moments) {
@@ -150,12 +193,16 @@ BatchReport FusedStepper::take_steps(const StepClock&, std::span<const StepMomen
     // Each round queues one batch and waits for it. `moments` holds the steps that are not yet settled.
     while (!moments.empty()) {
         bind_arguments();
-        // Launches beyond a stale list are wasted, so a batch is kept short. A chain is one launch, and loses nothing.
-        const cl_uint steps = is_chain(moments)
-                                  ? std::min(static_cast<cl_uint>(moments.size()), watch_.capacity(groups_))
-                                  : steps_worth_queueing(moments.size(), groups_);
-        moved = queue_steps(moments, steps, moved);
-        const BatchReport report = watch_.collect(steps, groups_);
+        BatchReport report;
+        if (is_chain(moments)) {
+            report =
+                run_relay(moments, std::min(static_cast<cl_uint>(moments.size()), watch_.capacity(groups_)), moved);
+        } else {
+            // Launches beyond a stale list are wasted, so such a batch is kept short.
+            const cl_uint steps = steps_worth_queueing(moments.size(), groups_);
+            moved = queue_steps(moments, steps, moved);
+            report = watch_.collect(steps, groups_);
+        }
         const auto done = static_cast<cl_uint>(report.steps.size());
         total.append(report);
         if (report.has_fault()) {
@@ -173,8 +220,10 @@ BatchReport FusedStepper::take_steps(const StepClock&, std::span<const StepMomen
         }
         moments = moments.subspan(done);
         first_moment_ += done;
-        // A list that was too short halts the batch before its first step. Any other halt midway means a stale list.
-        const bool overflowed = std::exchange(is_list_new, report.halted_midway) && done == 0;
+        // A list that was too short halts the batch before it has served a step. Any other halt midway means a stale
+        // list.
+        const bool overflowed = (std::exchange(is_list_new, report.halted_midway) || report.relay.rebuilds > 0) &&
+                                done == report.relay.resumed_at;
         if (!overflowed)
             age_list(report);
         if (report.halted_midway) {

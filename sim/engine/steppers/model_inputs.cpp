@@ -16,7 +16,11 @@ namespace {
 cl_uint team_for(const State& state) {
     if (state.queue().device().is_cpu() || state.midway_velocity.bytes() > 0)
         return 1;
-    return state.crowding() < crowding::team_of_four ? 4 : state.crowding() < crowding::team_of_two ? 2 : 1;
+    const double crowd = state.crowding();
+    return crowd < crowding::team_of_eight  ? 8
+           : crowd < crowding::team_of_four ? 4
+           : crowd < crowding::team_of_two  ? 2
+                                            : 1;
 }
 
 } // namespace

@@ -34,7 +34,9 @@ std::unique_ptr<Stepper> ModelStepper::make(State& state, Watch& watch, const st
 
 ModelStepper::ModelStepper(State& state, Watch& watch, const Setup& setup, const Matter& matter)
     : state_(state), watch_(watch), inputs_(state, setup, matter), seed_(thermostat_seed(setup.scene.get(keys::seed))),
-      slot_of_(state.none), matter_(matter) {
+      slot_of_(state.none), matter_(matter), build_options_(setup.scene.get(keys::build_options)),
+      origin_of_options_(setup.scene.origin(keys::build_options)),
+      contracts_(setup.scene.get(keys::fma) && !forbids_contraction(build_options_)) {
     const Scene& scene = setup.scene;
     if (any_force(scene, &Force::keeps_contacts))
         contacts_.emplace(state);
@@ -50,10 +52,9 @@ std::string ModelStepper::source(const std::string& name, const Macros& macros,
     return state_.source(name, macros.with(inputs_.macros()), generated);
 }
 
-Program ModelStepper::build(const std::string& text, const Scene& scene) const {
-    const std::string options = scene.get(keys::build_options);
-    const std::string contraction =
-        scene.get(keys::fma) && !forbids_contraction(options) ? "" : "#pragma OPENCL FP_CONTRACT OFF\n";
+Program ModelStepper::build(const std::string& text) const {
+    const std::string& options = build_options_;
+    const std::string contraction = contracts_ ? "" : "#pragma OPENCL FP_CONTRACT OFF\n";
     try {
         return {state_.queue().context(), contraction + text, opencl_options(options),
                 options.empty() ? Program::Author::Nanscope : Program::Author::User};
@@ -61,7 +62,7 @@ Program ModelStepper::build(const std::string& text, const Scene& scene) const {
         if (options.empty())
             throw;
         throw InputError(fmt::format("the compiler refuses build_options {}: {}", in_quotes(options), error.what()),
-                         scene.origin(keys::build_options));
+                         origin_of_options_);
     }
 }
 
@@ -80,7 +81,7 @@ bool ModelStepper::take_up(const Scene& scene) {
         NeighbourList::Wishes{.by_contact = lists_by_contact(scene),
                               .giants = std::span(matter_.giants).first(listed_giants(scene, matter_)),
                               .flows = any_force(scene, &Force::flows),
-                              .takes_tiles = takes_tiles(scene)});
+                              .tile_fields = tile_fields(scene)});
     return true;
 }
 

@@ -34,8 +34,8 @@ protected:
 
     /// A live change has made the kernels' text another. A constructor must call its own.
     virtual void build_kernels(const Scene& scene) = 0;
-    /// Whether its kernels can read a tiled neighbour list.
-    virtual bool takes_tiles(const Scene&) const { return false; }
+    /// How many real4s its kernels keep of each neighbour in a tile; 0 if they cannot read a tiled list.
+    virtual unsigned tile_fields(const Scene&) const { return 0; }
     /// Finds the forces of the state as it is, and watches it.
     virtual BatchReport measure(const StepMoment& moment) = 0;
     /// Takes some of these steps, or stops at a fault.
@@ -44,7 +44,7 @@ protected:
     /// A file of kernels/, with these macros and those of the scene's models.
     std::string source(const std::string& name, const Macros& macros, std::vector<SourceFile> generated = {}) const;
     /// Builds it with the scene's build options.
-    Program build(const std::string& text, const Scene& scene) const;
+    Program build(const std::string& text) const;
     void rebuild_list();
     /// Steps queued beyond a stale list are launched in vain, so a batch ends about where the last list did.
     cl_uint steps_worth_queueing(std::size_t wanted, cl_uint groups = 0) const;
@@ -65,6 +65,9 @@ private:
     bool take_up(const Scene& scene);
 
     const Matter& matter_;
+    std::string build_options_;
+    Location origin_of_options_;
+    bool contracts_;
     BoxMotion motion_;
     std::int64_t end_of_minimising_ = 0;
     cl_uint list_age_ = 0;

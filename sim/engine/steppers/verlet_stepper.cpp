@@ -36,15 +36,19 @@ VerletStepper::VerletStepper(State& state, Watch& watch, const std::unique_ptr<U
     VerletStepper::build_kernels(setup.scene);
 }
 
+std::string VerletStepper::step_source(const Macros& more) const {
+    return source("verlet.cl",
+                  forces_.macros.with(more).with({{"NS_WATCH_HERE", watches_itself_}, {"NS_BODIES", bodies_}}),
+                  {forces_.includes});
+}
+
 void VerletStepper::build_kernels(const Scene& scene) {
     const State& state = state_;
-    const std::string text =
-        source("verlet.cl", forces_.macros.with({{"NS_WATCH_HERE", watches_itself_}, {"NS_BODIES", bodies_}}),
-               {forces_.includes});
+    const std::string text = step_source({});
     if (tracing_)
         traced_ = std::make_unique<TracedPhysics>(state, scene, text, inputs_.generated(), *tracing_,
                                                   std::exchange(first_orders_, {}));
-    const Program program = traced_ ? traced_->program() : build(text, scene);
+    const Program program = traced_ ? traced_->program() : build(text);
 
     const auto step_kernel = [&](const ForcePass& pass) {
         const cl_uint bodies = pass.takes_bodies ? bodies_ : 1;
@@ -59,9 +63,35 @@ void VerletStepper::build_kernels(const Scene& scene) {
     };
     move_ = step_kernel({.kernel = "move"});
     second_half_.clear();
+    tiled_half_.clear();
     std::ranges::transform(forces_.passes, std::back_inserter(second_half_), step_kernel);
     second_half_.push_back(step_kernel({.kernel = "settle"}));
     move_back_ = program.kernel("move_back");
+}
+
+std::vector<VerletStepper::StepKernel>& VerletStepper::second_half() {
+    const Tiles* tiles = neighbours_ ? neighbours_->tiles() : nullptr;
+    if (!tiles)
+        return second_half_;
+    if (tiled_half_.empty()) {
+        const std::string text = step_source(tiles->reading_macros());
+        const Program program = build(text);
+        const auto for_tiles = [&](const ForcePass& pass) -> StepKernel {
+            return {.kernel = program.kernel(pass.kernel),
+                    .bind = named_arguments(pass.turn).setter_for(text, pass.kernel, leading_parameters),
+                    .takes_tiles = true};
+        };
+        std::vector<StepKernel> kernels;
+        for (std::size_t k = 0; k < forces_.passes.size(); ++k)
+            kernels.push_back(forces_.passes[k].reads_tiles ? for_tiles(forces_.passes[k]) : second_half_[k]);
+        kernels.push_back(for_tiles({.kernel = "settle"}));
+        tiled_half_ = std::move(kernels);
+    }
+    return tiled_half_;
+}
+
+cl_uint VerletStepper::settling_groups() const {
+    return neighbours_ && neighbours_->tiles() ? neighbours_->tiles()->count() : state_.groups_of(1);
 }
 
 NamedArguments VerletStepper::named_arguments(cl_uint turn) const {
@@ -101,6 +131,10 @@ NamedArguments VerletStepper::named_arguments(cl_uint turn) const {
     arguments.add("LIST_PARAMETERS", [this](Kernel& kernel, unsigned at) {
         return NeighbourList::bind(neighbours_.get(), state_, kernel, at);
     });
+    arguments.add("TILE_PARAMETERS", [this](Kernel& kernel, unsigned at) {
+        const Tiles* tiles = neighbours_ ? neighbours_->tiles() : nullptr;
+        return tiles ? kernel.set_from(at, tiles->descriptions) : at;
+    });
     forces_.add_arrays_to(arguments);
     return arguments;
 }
@@ -112,13 +146,13 @@ BatchReport VerletStepper::measure(const StepMoment& moment) {
     if (link_)
         link_->queue_measurement();
     queue_settle(0, moment);
-    return watch_.collect(1);
+    return watch_.collect(1, settling_groups());
 }
 
 /// All but the leading step and moment. Sorting and growing the list replace buffers.
 void VerletStepper::bind_arguments() {
     move_.bind(move_.kernel, leading_parameters);
-    for (StepKernel& pass : second_half_)
+    for (StepKernel& pass : second_half())
         pass.bind(pass.kernel, leading_parameters);
 }
 
@@ -128,7 +162,9 @@ void VerletStepper::launch(StepKernel& launched, cl_uint step, const StepMoment&
     moment.set_on(kernel, 1, state_.precision());
     if (traced_)
         traced_->arm(kernel, moment.number);
-    const std::size_t groups = launched.groups, size = state_.group_size();
+    const Tiles* tiles = launched.takes_tiles ? neighbours_->tiles() : nullptr;
+    const std::size_t groups = tiles ? tiles->count() : launched.groups;
+    const std::size_t size = tiles ? tiles->items() : state_.group_size();
     // Slices of one length leave no short one at the end, which would not fill the device.
     const std::size_t slices = (groups - 1) / launched.most_groups + 1, each = (groups - 1) / slices + 1;
     for (std::size_t first = 0; first < groups; first += each)
@@ -138,7 +174,7 @@ void VerletStepper::launch(StepKernel& launched, cl_uint step, const StepMoment&
 }
 
 void VerletStepper::queue_settle(cl_uint step, const StepMoment& moment) {
-    for (StepKernel& pass : second_half_)
+    for (StepKernel& pass : second_half())
         launch(pass, step, moment);
     if (!watches_itself_)
         watch_.queue_step(step);
@@ -150,7 +186,7 @@ BatchReport VerletStepper::take_steps(const StepClock& clock, std::span<const St
     bool moved = false;
     while (total.steps.size() < moments.size() && !total.has_fault()) {
         bind_arguments();
-        const cl_uint steps = steps_worth_queueing(moments.size() - total.steps.size());
+        const cl_uint steps = steps_worth_queueing(moments.size() - total.steps.size(), settling_groups());
         for (cl_uint step = 0; step < steps; ++step) {
             const StepMoment& moment = moments[total.steps.size() + step];
             if (!(moved && step == 0)) {
@@ -165,7 +201,7 @@ BatchReport VerletStepper::take_steps(const StepClock& clock, std::span<const St
             queue_settle(step, moment);
             watch_.show_observers(step, moment.number);
         }
-        const BatchReport report = watch_.collect(steps);
+        const BatchReport report = watch_.collect(steps, settling_groups());
         total.append(report);
         age_list(report);
         moved = report.halted_midway;

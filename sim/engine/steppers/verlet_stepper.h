@@ -20,6 +20,7 @@ public:
 
 private:
     void build_kernels(const Scene& scene) override;
+    unsigned tile_fields(const Scene&) const override { return watches_itself_ ? forces_.tile_fields : 0; }
     BatchReport measure(const StepMoment& moment) override;
     BatchReport take_steps(const StepClock& clock, std::span<const StepMoment> moments) override;
 
@@ -29,9 +30,15 @@ private:
         NamedArguments::Setter bind;
         std::size_t groups = 1;
         std::size_t most_groups = SIZE_MAX; ///< in one launch
+        bool takes_tiles = false;           ///< a work-group takes one, and `groups` does not count
     };
 
     NamedArguments named_arguments(cl_uint turn) const;
+    std::string step_source(const Macros& more) const;
+    /// The second half of a step, for the list as it was last built.
+    std::vector<StepKernel>& second_half();
+    /// The work-groups of `settle`.
+    cl_uint settling_groups() const;
     void bind_arguments();
     void launch(StepKernel& launched, cl_uint step, const StepMoment& moment);
     void queue_settle(cl_uint step, const StepMoment& moment);
@@ -45,6 +52,7 @@ private:
     std::unique_ptr<TracedPhysics> traced_;
     StepKernel move_;
     std::vector<StepKernel> second_half_; ///< the forces' passes, then `settle`
+    std::vector<StepKernel> tiled_half_;  ///< the same for a tiled list, built when first needed
     Kernel move_back_;
     Buffer before_move_;
 };

@@ -183,6 +183,44 @@ TEST(NeighbourList, TilesSumAMixtureAsAPlainListDoes) {
     EXPECT_NEAR(found.virial / wanted.virial, 1, 1e-5);
 }
 
+TEST(NeighbourList, TilesSumWaterAsAPlainListDoes) {
+    for (const char* variant : {"box.boundary=wall", "box.boundary=[periodic,wall,periodic]"}) {
+        const Scene scene = test::scene(R"(dt = 0.0004
+            gravity = [0, -9.81, 0]
+            box.size = [0.6, 0.4, 0.36]
+            particles = [{count = 8640, layout = "grid", region_hi = [1, 0.8, 1], temperature = 0.002}]
+            fluid = {spacing = 0.02, sound_speed = 20})",
+                                        {variant});
+        const auto tiled = start_run(test::as_gpu(1), scene), plain = start_run(test::as_gpu(100), scene);
+        EXPECT_TRUE(lists_tiles_within(*tiled, 25)) << variant;
+        plain->load(tiled->store());
+        const Sample found = tiled->advance(1).at(0), wanted = plain->advance(1).at(0);
+        const Vectors forces = plain->particles().forces;
+        EXPECT_LT(test::largest_gap(tiled->particles().forces, forces),
+                  1e-3 * test::largest_gap(Vectors(forces.size(), Vec3(0)), forces));
+        EXPECT_NEAR(found.potential_energy / wanted.potential_energy, 1, 1e-4);
+        EXPECT_NEAR(found.kinetic_energy / wanted.kinetic_energy, 1, 1e-5);
+    }
+}
+
+/// A batch of one step leaves every rebuild to the host. The run ends in a fault, which must be the same too.
+TEST(NeighbourList, IsRebuiltWithinAChainAsTheHostWouldDoIt) {
+    const Scene scene = test::scene("glass", {"particles.0.count=500", "gravity=[0, -4, 0]", "watch.max_speed=9"});
+    const auto batched = start_run(test::as_gpu(100), scene), stepped = start_run(test::as_gpu(100), scene);
+    const auto kernels = batched->state().queue().profile([&] {
+        for (std::int64_t steps = 50; !batched->fault() && batched->step() < 5000; steps += 37)
+            batched->advance(steps);
+    });
+    EXPECT_TRUE(kernels.contains("hand_over"));
+    ASSERT_TRUE(batched->fault());
+    EXPECT_GT(batched->step(), 150);
+    while (!stepped->fault() && stepped->step() < 5000)
+        stepped->advance(1);
+    EXPECT_EQ(batched->step(), stepped->step());
+    EXPECT_EQ(test::hash(*batched), test::hash(*stepped));
+    EXPECT_EQ(batched->sample().mean_square_displacement, stepped->sample().mean_square_displacement);
+}
+
 TEST(NeighbourList, TilesGiveWayToAPlainListAndARewindDecidesAlike) {
     // The cloud spreads, until its tiles would be half empty.
     const Scene scene = test::scene(hot_fluid, {"box.size=[28, 24, 24]", "box.boundary=wall", "particles.0.count=2400",
