@@ -54,8 +54,8 @@ void PictureOutputs::write_plot(const std::string& path, const Texts& plots) con
     const auto chart = [&](const std::string& plot) {
         if (const std::optional<DistributionKind> kind = distribution_in(plot))
             return distribution_chart(full_distribution(engine, *kind));
-        return run_chart(plot, {engine.scene(), timeline_.history(), engine.known_forces(), 0, engine.step(),
-                                engine.fault() ? std::optional(engine.step()) : std::nullopt});
+        return run_chart(plot, {engine.scene(), timeline_.history(), engine.known_forces(), timeline_.abilities(), 0,
+                                engine.step(), engine.fault() ? std::optional(engine.step()) : std::nullopt});
     };
     std::vector<Chart> charts(plots.size());
     std::ranges::transform(plots, charts.begin(), chart);
@@ -79,9 +79,9 @@ std::vector<std::function<void()>> PictureOutputs::plot_writers() const {
 QImage PictureOutputs::last_state() {
     offscreen_.value().look();
     const Engine& engine = timeline_.engine();
-    offscreen_.value().picture.plots =
-        margin_charts({engine.scene(), timeline_.history(), engine.known_forces(), 0, engine.step()},
-                      DistributionFeed().look(engine, false));
+    offscreen_.value().picture.plots = margin_charts(
+        {engine.scene(), timeline_.history(), engine.known_forces(), timeline_.abilities(), 0, engine.step()},
+        DistributionFeed().look(engine, false));
     return offscreen_.value().draw(size_);
 }
 

@@ -5,6 +5,7 @@
 
 #include <QLinearGradient>
 #include <QPainter>
+#include <QPainterPath>
 #include <QPolygonF>
 #include <fmt/format.h>
 
@@ -76,17 +77,24 @@ void paint_color_bar(QPainter& painter, QSizeF size, const Coloring& coloring, c
 }
 
 void paint_axes(QPainter& painter, QPointF origin, const View& view, const Ink& ink) {
-    painter.setPen(QPen(ink.text, 1.4, Qt::SolidLine, Qt::RoundCap));
+    // They turn with the camera, so an outline hides less of the particles than a plate would.
+    const QPen stroke(ink.text, 1.4, Qt::SolidLine, Qt::RoundCap),
+        outline(ink.plate, 5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
+    QPainterPath lines, letters;
     for (int axis = 0; axis < view.box.dimensions(); ++axis) {
         const Vec3 seen = view.camera.rotation()[axis];
         const QPointF way(seen.x, -seen.y);
         const double length = std::hypot(seen.x, seen.y);
         if (length < 0.15)
             continue;
-        painter.drawLine(origin, origin + 22 * way);
-        painter.drawText(QRectF(origin + (22 + 8 / length) * way - QPointF(8, 9), QSizeF(16, 16)), Qt::AlignCenter,
-                         QChar("xyz"[axis]));
+        lines.moveTo(origin);
+        lines.lineTo(origin + 22 * way);
+        letters.addText(origin + (22 + 8 / length) * way + QPointF(-3.5, 3.5), painter.font(), QChar("xyz"[axis]));
     }
+    painter.strokePath(lines, outline);
+    painter.strokePath(letters, outline);
+    painter.strokePath(lines, stroke);
+    painter.fillPath(letters, ink.text);
 }
 
 void paint_scale_bar(QPainter& painter, QPointF end, QSizeF size, const View& view, const Ink& ink) {
@@ -104,9 +112,10 @@ void paint_scale_bar(QPainter& painter, QPointF end, QSizeF size, const View& vi
 } // namespace
 
 Ink Ink::on(Background background) {
+    // Particles that shine through a plate make its text hard to read, so it is nearly opaque.
     return background == Background::Dark
-               ? Ink{QColor(214, 221, 232), QColor(12, 15, 21, 175), QColor(255, 214, 64)}
-               : Ink{QColor(29, 35, 48), QColor(255, 255, 255, 205), QColor(176, 112, 0), true};
+               ? Ink{QColor(214, 221, 232), QColor(12, 15, 21, 240), QColor(255, 214, 64)}
+               : Ink{QColor(29, 35, 48), QColor(255, 255, 255, 240), QColor(176, 112, 0), true};
 }
 
 void set_text_size(QPainter& painter, int pixels, bool bold) {

@@ -182,10 +182,11 @@ Chart history_chart(std::string_view plot, const SampleHistory& history, KnownFo
 }
 
 std::string charts_csv(const std::vector<Chart>& charts) {
-    Texts headings{charts.at(0).quantity};
+    // Scripts find the column under one name, as in a log, whether it counts steps or frames.
+    Texts headings{charts.at(0).is_over_steps() ? "step" : charts[0].quantity};
     std::map<double, Texts> rows;
     for (const Chart& chart : charts)
-        for (const Series& series : chart.quantity == headings[0] ? chart.series : std::vector<Series>()) {
+        for (const Series& series : chart.quantity == charts[0].quantity ? chart.series : std::vector<Series>()) {
             headings.push_back(csv_heading(series.key + (series.is_pinned ? " (pinned)" : "")));
             for (const QPointF& point : series.points) {
                 rows[point.x()].resize(headings.size());

@@ -44,7 +44,8 @@ struct Chart {
     std::optional<double> fault;
     std::optional<double> cursor; ///< where the run stands, if not at the end
 
-    bool is_over_steps() const { return quantity == "step"; }
+    /// A trajectory's steps are called frames.
+    bool is_over_steps() const { return quantity == "step" || quantity == "frame"; }
     bool is_over_the_run() const { return is_over_steps() || quantity == "time"; }
     /// NaN for a value that the scale cannot show.
     double drawable(double value) const;

@@ -45,9 +45,9 @@ void Film::shoot(std::int64_t copies) {
         picture.view.background = Background::White;
     picture.view.camera.yaw = first_yaw_ + scene.get(keys::record::turntable) * static_cast<double>(frames_) / fps_;
     if (scene.get(keys::record::plots))
-        picture.plots =
-            margin_charts({scene, timeline_.history(), engine.known_forces(), plan_.first_step, engine.step()},
-                          distribution_.look(engine, true));
+        picture.plots = margin_charts(
+            {scene, timeline_.history(), engine.known_forces(), timeline_.abilities(), plan_.first_step, engine.step()},
+            distribution_.look(engine, true));
     // A peak that melts away must be seen to sink, and not be scaled up again.
     for (Chart& chart : picture.plots)
         if (!chart.is_over_the_run())

@@ -72,6 +72,7 @@ Chart run_chart(const std::string& plot, const PlottedRun& run, const Distributi
                                                         defined->reduction == OwnPlot::Reduction::Count, run)
                   : is_logged          ? readings_chart(plot, plot, false, run)
                                        : history_chart(plot, run.history, run.known, run.from_step, run.to_step);
+    chart.quantity = run.abilities.shows_every_step ? "step" : "frame";
     chart.fault = run.fault;
     chart.cursor = run.cursor;
     if (run.scene.get(keys::view::plot_axis) == "time" && !run.history.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/export/chart.h"
+#include "sim/records/abilities.h"
 #include "sim/scene/scene.h"
 
 #include <map>
@@ -15,6 +16,7 @@ struct PlottedRun {
     const Scene& scene;
     const SampleHistory& history;
     KnownForces known;
+    Abilities abilities;
     std::int64_t from_step = 0, to_step = 0;
     std::optional<std::int64_t> fault, cursor;
 };

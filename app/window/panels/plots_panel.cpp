@@ -59,6 +59,9 @@ PlotsPanel::PlotsPanel(SessionFeed& feed, QWidget* parent)
     layout->addWidget(controls_);
 
     connect(&feed, &SessionFeed::run_changed, this, [this](const RunInfo& run) {
+        const bool has_steps = run.abilities.shows_every_step;
+        span_->setItemText(0, has_steps ? tr("All steps") : tr("All frames"));
+        axis_->setItemText(0, has_steps ? tr("By step") : tr("By frame"));
         follow_scene(run.scene);
         redraw();
     });
@@ -80,7 +83,7 @@ QWidget* PlotsPanel::make_controls() {
     span_->addItem(tr("All steps"), QVariant::fromValue(std::numeric_limits<qlonglong>::max()));
     for (const qlonglong steps : {2000, 200, 20})
         span_->addItem(tr("Last %1").arg(steps), steps);
-    span_->setToolTip(tr("The steps that the plots show. The wheel zooms, and a double click shows all again."));
+    span_->setToolTip(tr("How much of the run the plots show. The wheel zooms, and a double click shows all again."));
     connect(span_, &QComboBox::currentIndexChanged, this, [this] {
         for (Plot* plot : plots_)
             plot->set_zoom({});
@@ -256,6 +259,7 @@ void PlotsPanel::redraw() {
     const PlottedRun run{shown.run->scene,
                          history_,
                          shown.run->known_forces,
+                         shown.run->abilities,
                          std::max<std::int64_t>(0, last - span_->currentData().toLongLong()),
                          last,
                          shown.fault_step,

@@ -122,9 +122,9 @@ QImage ExportDialog::draw(QSize size) const {
     picture.view.obstacle = shown.view.obstacle;
     picture.view.obstacles = shown.view.obstacles;
     picture.view.coloring = shown.view.coloring;
-    picture.plots = margin_charts(
-        {now, history_, run_->known_forces, 0, shown_.sample.step, shown_.fault ? shown_.fault_step : std::nullopt},
-        shown_.distributions);
+    picture.plots = margin_charts({now, history_, run_->known_forces, run_->abilities, 0, shown_.sample.step,
+                                   shown_.fault ? shown_.fault_step : std::nullopt},
+                                  shown_.distributions);
     return viewport_.capture(picture, size);
 }
 

@@ -69,7 +69,6 @@ TimelineBar::TimelineBar(SessionFeed& feed, QWidget* parent)
     slider_->setAccessibleName(tr("Timeline"));
     slider_->setMinimumHeight(20);
     entry_->setObjectName("timeline entry");
-    entry_->setToolTip(tr("Type a step to go there"));
     entry_->setAlignment(Qt::AlignRight);
     entry_->setFixedWidth(fontMetrics().horizontalAdvance("0,000,000") + 12);
     end_->setWordWrap(false);
@@ -118,6 +117,8 @@ int TimelineBar::tick_of(std::int64_t step) const {
 void TimelineBar::show_state(const Snapshot& snapshot, std::optional<std::int64_t> cause_step, bool settled) {
     cause_->setVisible(cause_step.has_value());
     fault_->setVisible(snapshot.fault_step.has_value());
+    entry_->setToolTip(snapshot.run->abilities.shows_every_step ? tr("Type a step to go there")
+                                                                : tr("Type a frame to go there"));
     if (std::exchange(start_, snapshot.run->start) != snapshot.run->start)
         stops_.clear();
     if (snapshot.fault && snapshot.fault->kind == FaultKind::Condition)

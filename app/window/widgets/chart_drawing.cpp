@@ -2,6 +2,7 @@
 
 #include "app/export/qt_text.h"
 
+#include <QFontMetrics>
 #include <QSharedPointer>
 #include <QVector>
 #include <qcustomplot.h>
@@ -42,6 +43,16 @@ void scale_axes(QCPAxis& x, QCPAxis& y, const Chart& chart, Chart::Span span, in
     y.setRange(values.from, values.to);
 }
 
+/// QCustomPlot lets a title run off the widget. So one that is too long gets two lines, and each of those is cut short.
+QString fitted_title(const QString& title, const QFont& font, int room) {
+    const QFontMetrics metrics(font);
+    if (metrics.horizontalAdvance(title) <= room)
+        return title;
+    const auto cut = [&](const QString& line) { return metrics.elidedText(line, Qt::ElideRight, room); };
+    const qsizetype gap = title.lastIndexOf(' ', cut(title).size() - 1);
+    return gap > 0 ? title.left(gap) + '\n' + cut(title.mid(gap + 1)) : cut(title);
+}
+
 } // namespace
 
 void style_axes(QCPAxisRect& area, const ChartStyle& style) {
@@ -64,12 +75,13 @@ void style_axes(QCPAxisRect& area, const ChartStyle& style) {
     }
 }
 
-void draw_chart(QCPAxisRect& area, const Chart& chart, Chart::Span span, const ChartStyle& style) {
+void draw_chart(QCPAxisRect& area, const Chart& chart, Chart::Span span, const ChartStyle& style, int height) {
     QCPAxis *x = area.axis(QCPAxis::atBottom), *y = area.axis(QCPAxis::atLeft);
     QCustomPlot& plot = *area.parentPlot();
     scale_axes(*x, *y, chart, span, plot.width() > 500 ? 6 : plot.width() > 260 ? 3 : 2);
     x->setLabel(qt(chart.quantity));
-    y->setLabel(qt(chart.title));
+    // The title is centred on its axis, which ends above the two lines of text along x.
+    y->setLabel(fitted_title(qt(chart.title), y->labelFont(), height - 3 * style.text_pixels));
     const QCPRange values = y->range();
     const QColor danger = tone_color(Tone::Danger, style.on_light);
 

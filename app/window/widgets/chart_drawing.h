@@ -15,7 +15,7 @@ struct ChartStyle {
 void style_axes(QCPAxisRect& area, const ChartStyle& style);
 
 /// Adds a chart's curves and marks to an area that has none, and scales the axes to `span` along x. A NaN or Inf is
-/// marked by a cross at the top.
-void draw_chart(QCPAxisRect& area, const Chart& chart, Chart::Span span, const ChartStyle& style);
+/// marked by a cross at the top. `height` is what the area will have with its axes, in pixels.
+void draw_chart(QCPAxisRect& area, const Chart& chart, Chart::Span span, const ChartStyle& style, int height);
 
 } // namespace nanscope

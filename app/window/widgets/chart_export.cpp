@@ -49,7 +49,7 @@ void lay_out(QCustomPlot& plot, const std::vector<Chart>& charts) {
         }
 
         style_axes(*area, style);
-        draw_chart(*area, chart, chart.span, style);
+        draw_chart(*area, chart, chart.span, style, plot.height() / static_cast<int>(charts.size()));
         if (chart.series.size() > 1)
             add_legend(*area, chart);
     }

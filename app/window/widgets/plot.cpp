@@ -158,7 +158,7 @@ void Plot::redraw() {
     plot_->clearGraphs();
     const ChartStyle style{theme::is_light, form_ == Form::Large ? 17 : 11, form_ == Form::Large ? 2.0 : 1.0};
     style_axes(*plot_->axisRect(), style);
-    draw_chart(*plot_->axisRect(), chart_, zoom_.value_or(chart_.span), style);
+    draw_chart(*plot_->axisRect(), chart_, zoom_.value_or(chart_.span), style, plot_->height());
     plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 

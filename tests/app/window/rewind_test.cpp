@@ -1,3 +1,4 @@
+#include "app/window/widgets/plot.h"
 #include "app/window/widgets/source_editor.h"
 #include "tests/app/window/driver.h"
 #include "tests/support/files.h"
@@ -117,6 +118,9 @@ private slots:
         QVERIFY(Driver::eventually(
             [&] { return app.banner("fault").text().contains("frame 2 (step 100)\n1 particle has been lost"); }));
         QVERIFY(test::count_pixels(test::on_screen(app.window.viewport()), test::is_offender_red) > 30);
+        const Chart speeds = app.find<Plot>("plot max_speed").chart();
+        QCOMPARE(speeds.quantity, "frame");
+        QVERIFY(charts_csv({speeds}).starts_with("step,max_speed"));
         app.type("timeline", "0");
         QVERIFY(Driver::eventually([&] { return app.shown().run->count == 2 && !app.shown().fault; }));
         app.click("to fault");

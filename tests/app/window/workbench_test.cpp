@@ -275,6 +275,19 @@ private slots:
         QVERIFY(editor.text().contains("# kept"));
     }
 
+    void a_long_axis_title_stays_within_its_plot() {
+        for (const char* title : {"Mean-square displacement of the particles", "c_kinetic_energy_of_each_molecule"}) {
+            Plot plot;
+            plot.resize(300, 130);
+            plot.show();
+            plot.show_chart({.title = title, .series = {{.points = {{0, 1}, {9, 2}}}}, .span = {0, 9}});
+            QCoreApplication::processEvents();
+            const QImage face = plot.childAt(plot.rect().center())->grab().toImage();
+            for (int x = 0; x < face.width(); ++x)
+                QCOMPARE(face.pixel(x, 0), face.pixel(face.width() - 1, 0));
+        }
+    }
+
     void plots_are_added_removed_and_pinned() {
         Driver app("gas", {"particles.0.count=100", "view.pace=max"});
         test::on_next_dialog([](QDialog& dialog) {
