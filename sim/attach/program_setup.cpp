@@ -27,8 +27,9 @@ const Location guessed{"the attached program"};
                                     : fmt::format("If it uses CUDA, Nanscope needs the library {}, which is built only "
                                                   "where the CUDA toolkit is installed, with CUPTI. ",
                                                   cuda_layer_path());
+    // A program that failed has said why itself, and a guess at its loader would mislead.
     const std::string why = !recording.notes.empty() ? join(recording.notes, "\n")
-                            : recording.builds.empty() && recording.commands.empty()
+                            : ending.empty() && recording.builds.empty() && recording.commands.empty()
                                 ? of_cuda +
                                       "If it uses OpenCL, its loader (libOpenCL.so.1) may not know layers: ocl-icd "
                                       "does from 2.3 on, and the one in NVIDIA's CUDA toolkit does not"

@@ -92,6 +92,7 @@ TEST(Attach, AProgramsOwnFailuresAreShownAndSetTheStatus) {
     EXPECT_EQ(crashed["steps"], 20);
     EXPECT_THAT(attached({"run"}, test::droplet(5, "typo"), 2)["message"], HasSubstr("nonsense"));
     EXPECT_THAT(attached({"run"}, {"true", "--json"}, 2)["message"], HasSubstr("launched no kernel"));
+    EXPECT_THAT(attached({"run"}, {"false"}, 2)["message"], testing::EndsWith("ended with status 1"));
     EXPECT_THAT(attached({"run"}, {"./no-such-program"}, 2)["message"], HasSubstr("cannot start"));
 }
 
