@@ -6,6 +6,7 @@
 #include "sim/base/text.h"
 #include "sim/formats/particle_format.h"
 #include "sim/formats/particle_writer.h"
+#include "sim/formats/table_layout.h"
 #include "sim/io/group_source.h"
 #include "sim/io/scene_file.h"
 #include "sim/models/models.h"
@@ -13,6 +14,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -70,6 +72,9 @@ int convert_command(const Options& options) {
     std::set<std::string>& notes = writer->notes;
     if (!frame->pair_coefficients.rows.empty() || !frame->bond_coefficients.rows.empty())
         notes.insert("the coefficients of forces are left out");
+    if (frame->time && !format_to_write(options.output).holds_time &&
+        std::ranges::none_of(frame->extras, names_time, &ExtraColumn::name))
+        notes.insert("the time is left out: XYZ, GSD and VTK files keep it");
     const std::size_t particles = frame->particles.size();
     catch_interrupts();
     std::size_t frames = 0;

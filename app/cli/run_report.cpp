@@ -73,6 +73,12 @@ std::string offender_table(const Fault& fault, KnownForces known) {
     return table;
 }
 
+/// Empty unless the run's frames lie in several files.
+std::string file_of_frame(const Timeline& run) {
+    const std::optional<Setup::Trajectory>& frame = run.setup()->trajectory;
+    return frame ? frame->file : "";
+}
+
 } // namespace
 
 std::string run_report_json(const Timeline& run, const RunTotals& totals, const std::string& hash,
@@ -137,6 +143,8 @@ std::string run_report_json(const Timeline& run, const RunTotals& totals, const 
         report["steps"] = label.step.value_or(engine.step());
         if (engine.fault())
             report["fault"].update({{"step", report["steps"]}, {"frame", engine.step()}});
+        if (const std::string file = file_of_frame(run); engine.fault() && !file.empty())
+            report["fault"]["frame_file"] = file;
     }
     if (const std::optional<ContactSurvey>& contacts = run.setup()->contacts) {
         report["contacts"] = {
@@ -156,12 +164,15 @@ std::string run_report_json(const Timeline& run, const RunTotals& totals, const 
 std::string run_report_text(const Timeline& run, const RunTotals& totals, const std::string& hash,
                             const std::optional<Explanation>& explanation) {
     const Engine& engine = run.engine();
+    const std::string file = file_of_frame(run);
     std::string text;
     if (const std::optional<Fault>& fault = engine.fault())
-        text = fmt::format("Fault at {} ({}): {}\n{}",
+        text = fmt::format("Fault at {} ({}): {}\n{}{}",
                            run.abilities().shows_every_step ? "step " + std::to_string(fault->step)
                                                             : StepLabel::of(*run.setup(), fault->step).text(),
-                           name_of(fault->kind), what_happened(*fault), offender_table(*fault, engine.known_forces()));
+                           name_of(fault->kind), what_happened(*fault),
+                           file.empty() ? "" : "That frame is in " + file + '\n',
+                           offender_table(*fault, engine.known_forces()));
     else if (!run.abilities().shows_every_step)
         text = fmt::format("No fault in {}\n", counted(engine.step() + 1, "frame"));
     else if (!totals.program_failure.empty())

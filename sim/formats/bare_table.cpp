@@ -69,6 +69,16 @@ bool next_table_line(InputStream& stream) {
     return false;
 }
 
+/// A delimiter may end each line. But so does a last column whose first values are missing.
+bool is_last_cell_always_empty(InputStream& stream, const BareTable& table) {
+    TableCells cells;
+    stream.go_to(table.first_row);
+    for (std::size_t row = 0; row < surveyed_rows && next_table_line(stream); ++row)
+        if (cells.split(stream.line(), table.delimiter) && !cells[table.width - 1].empty())
+            return false;
+    return true;
+}
+
 } // namespace
 
 BareTable find_bare_table(InputStream& stream) {
@@ -86,9 +96,9 @@ BareTable find_bare_table(InputStream& stream) {
             above.push_back(line);
             continue;
         }
-        // A delimiter may end each line.
-        const bool ends_empty = row->cells.back().empty() && next->cells.back().empty();
-        BareTable table{start, where, row->delimiter, row->cells.size() - (ends_empty ? 1 : 0)};
+        BareTable table{start, where, row->delimiter, row->cells.size()};
+        table.ends_empty = is_last_cell_always_empty(stream, table);
+        table.width -= table.ends_empty ? 1 : 0;
         const BareRow heading(above.empty() ? "" : above.back(), row->delimiter);
         const bool has_index = heading.cells.size() == table.width && heading.cells[0].empty();
         const bool has_names = heading.cells.size() >= table.width && heading.numbers == 0 && heading.words() > 1;
@@ -100,6 +110,8 @@ BareTable find_bare_table(InputStream& stream) {
             if (has_index && !table.guess.empty())
                 table.guess.emplace(table.guess.begin(), skipped_column);
         }
+        for (const std::string& title : above)
+            table.heading_shapes.push_back(shape_of_line(title));
         if (!above.empty())
             table.notes.push_back(fmt::format("{}: ignoring {} above the table, from {} on", stream.name(),
                                               counted(std::ssize(above), "line"), in_quotes(above[0])));

@@ -12,8 +12,10 @@ struct BareTable {
     Location where; ///< the same, for a message
     char delimiter = ' ';
     std::size_t width = 0;
-    std::string header; ///< the line above, if it has a word for each column
-    Texts guess;        ///< the columns' names; empty where there is no telling
+    bool ends_empty = false; ///< an empty cell follows those, which may be a column without values
+    std::string header;      ///< the line above, if it has a word for each column
+    Texts guess;             ///< the columns' names; empty where there is no telling
+    Texts heading_shapes;    ///< of the other lines above, by shape_of_line()
     Texts notes;
 };
 

@@ -41,6 +41,12 @@ public:
             throw InputError("cannot go to an earlier or later place in this file", {path_});
     }
 
+    bool is_compression_unfinished() const override {
+        int code = Z_OK;
+        gzerror(file_.get(), &code);
+        return code == Z_BUF_ERROR;
+    }
+
 private:
     std::string path_;
     std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;

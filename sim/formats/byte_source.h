@@ -20,6 +20,8 @@ public:
     virtual std::size_t read(std::span<char> into) = 0;
     /// In a compressed file, going back means reading it again from its start.
     virtual void seek(std::int64_t offset) = 0;
+    /// Whether the last read met the file's end in the middle of compressed data, without taking that for an error.
+    virtual bool is_compression_unfinished() const { return false; }
 };
 
 } // namespace nanscope

@@ -101,9 +101,18 @@ std::string columns_complaint(const Texts& given, std::size_t width) {
     if (!given.empty())
         return fmt::format("it has {}, but --columns names {}; write _ for each that is to be left out", has,
                            given.size());
-    return fmt::format("it has {}, and no header that names x and y: name them all, as in --columns id,x,y,z,_ where "
-                       "_ leaves one out",
-                       has);
+    constexpr std::size_t most_of_one_particle = 16;
+    if (width > most_of_one_particle)
+        return fmt::format(
+            "it has {}, and no header that names x and y. Each particle must have a row of its own in each frame; "
+            "if it does, name all columns with --columns, and write _ for each that is to be left out",
+            has);
+    Texts example{"id", "x", "y", "z", "vx", "vy", "vz"};
+    example.resize(width < 7 ? 4 : 7);
+    example.resize(std::max(width, example.size()), std::string(skipped_column));
+    return fmt::format(
+        "it has {}, and no header that names x and y: name them all, as in --columns {}. An _ leaves one out", has,
+        join(example, ","));
 }
 
 void settle_rival_roles(std::vector<ColumnRole>& roles) {

@@ -1,5 +1,6 @@
 #include "sim/base/text.h"
 #include "sim/formats/frame_reader.h"
+#include "sim/formats/interleaved_table.h"
 #include "sim/formats/row_reader.h"
 #include "sim/formats/seen_ids.h"
 #include "sim/formats/table_cells.h"
@@ -24,15 +25,6 @@ namespace nanscope {
 
 namespace {
 
-/// The file's own step, if the column that tells frames apart counts steps.
-std::optional<std::int64_t> step_of_frame(const TableLayout& layout, std::optional<double> value) {
-    const std::string& name = layout.roles[layout.frame_column].name;
-    if (lower_case(name).starts_with("frame") || names_time(name) || !value || !(std::abs(*value) <= 0x1p53) ||
-        *value != std::floor(*value))
-        return std::nullopt;
-    return static_cast<std::int64_t>(*value);
-}
-
 /// Reads the rows of a table as frames. With a frame column, each run of equal values in it is a frame. Without one,
 /// a frame may end at a gap between the rows, or where an id comes again.
 class CsvParser {
@@ -52,7 +44,7 @@ public:
         frame.notes = layout_.notes;
         const Progress read = read_frame(stream, frame, file != nullptr);
         if (file && read.frame)
-            file->step = step_of_frame(layout_, number_in_cell(*read.frame));
+            file->step = layout_.step_of_frame(number_in_cell(*read.frame));
         if (file)
             interpret_table_extras(*file, layout_, stream.name());
         return is_first || read.rows > 0;
@@ -71,8 +63,8 @@ public:
     }
 
 private:
-    enum class Line { Row, Blank, EmptyCells, Comment, Header };
-    /// What lies between two rows. A wide gap is the header again, or gnuplot's two blank lines.
+    enum class Line { Row, Blank, EmptyCells, Comment, Header, FrameHeading };
+    /// What lies between two rows. A wide gap is the header again, a frame's heading, or gnuplot's two blank lines.
     enum class Gap { None, Narrow, Wide };
 
     /// How far a frame has come.
@@ -159,6 +151,9 @@ private:
             return Line::Header;
         if (is_table_comment(stream.line()))
             return Line::Comment;
+        // A last row that is cut short may look like one.
+        if (!stream.is_line_open() && layout_.is_frame_heading(stream.line(), cells_.words))
+            return Line::FrameHeading;
         if (!is_whole)
             stream.refuse_line("a quoted cell does not end on its line");
         return !cells_.are_empty()                           ? Line::Row
@@ -173,9 +168,13 @@ private:
         if (line == Line::Comment && cells_.words.size() == layout_.roles.size() &&
             number_in_cell(cells_[layout_.position_column(1)]) && number_in_cell(cells_.words.back()))
             note(stream, file, "rows that start with # are comments, and are left out");
+        if (line == Line::FrameHeading)
+            note(stream, file,
+                 "lines like those above the table are taken for the headings of frames, and are not read");
         read.blank_lines += line == Line::Blank ? 1 : 0;
         const bool is_gnuplots = read.blank_lines > 1 && (layout_.delimiter == ' ' || layout_.delimiter == '\t');
-        read.gap = std::max(read.gap, line == Line::Header || is_gnuplots ? Gap::Wide : Gap::Narrow);
+        read.gap = std::max(read.gap, line == Line::Header || line == Line::FrameHeading || is_gnuplots ? Gap::Wide
+                                                                                                        : Gap::Narrow);
     }
 
     /// For a row that has been split.
@@ -304,87 +303,13 @@ private:
     std::string repointed_; ///< what cells with decimal commas point into
 };
 
-/// Hands out the rows of an interleaved table by the value of its frame column, in ascending order, or else by the
-/// order of each particle's rows.
-class GatheredFrames : public FrameReader {
-public:
-    GatheredFrames(InputStream& stream, const TableLayout& layout)
-        : layout_(layout), table_(CsvParser(layout).read_whole(stream)) {
-        if (layout.frame_column == TableLayout::no_column) {
-            interpret_table_extras(table_, layout, stream.name());
-            gather_by_order(stream.name());
-            return;
-        }
-        const std::string& name = layout.roles[layout.frame_column].name;
-        const auto column = std::ranges::find(table_.extras, name, &ExtraColumn::name);
-        if (column == table_.extras.end() || column->is_text ||
-            std::ranges::any_of(column->numbers, [](double x) { return std::isnan(x); }))
-            throw InputError(fmt::format("the rows of a frame do not lie together, so the column {} must hold a number "
-                                         "in each row",
-                                         in_quotes(name)),
-                             {stream.name()});
-        std::map<double, std::vector<std::size_t>> rows;
-        for (std::size_t row = 0; row < column->numbers.size(); ++row)
-            rows[column->numbers[row]].push_back(row);
-        frames_.assign(std::make_move_iterator(rows.begin()), std::make_move_iterator(rows.end()));
-        table_.extras.erase(column);
-        interpret_table_extras(table_, layout, stream.name());
-        table_.notes.push_back(
-            fmt::format("{}: its rows are gathered into frames by the column {}", stream.name(), in_quotes(name)));
-    }
-
-    std::optional<ParticleFile> read(std::size_t frame) override {
-        if (!begins(frame))
-            return std::nullopt;
-        ParticleFile file = table_.with_rows(frames_[frame].second);
-        if (layout_.frame_column == TableLayout::no_column)
-            return file;
-        file.step = step_of_frame(layout_, frames_[frame].first);
-        if (names_time(layout_.roles[layout_.frame_column].name))
-            file.time = frames_[frame].first;
-        return file;
-    }
-
-    bool begins(std::size_t frame) override { return frame < frames_.size(); }
-
-private:
-    void gather_by_order(const std::string& path) {
-        std::map<std::int64_t, std::size_t> counts;
-        for (std::size_t row = 0; row < table_.particles.size(); ++row) {
-            const std::size_t frame = counts[table_.particles.ids[row]]++;
-            frames_.resize(std::max(frames_.size(), frame + 1));
-            frames_[frame].second.push_back(row);
-        }
-        // Or else it is one frame, in which an id is wrong.
-        if (frames_.size() < 2 || frames_[1].second.size() < frames_[0].second.size())
-            throw InputError(
-                fmt::format("the id {} comes more than once; if a column parts frames, name it frame", table_.id_of(0)),
-                {path});
-        table_.notes.push_back(path + ": the rows of each id are taken for its frames, in their order");
-    }
-
-    TableLayout layout_;
-    ParticleFile table_;
-    std::vector<std::pair<double, std::vector<std::size_t>>> frames_; ///< each one's value and rows
-};
-
-/// For a table whose frames follow each other.
-FrameParser csv_parser(const TableLayout& layout) {
-    return CsvParser(layout);
-}
-
-/// For an interleaved table, all of which is read at once and kept in memory.
-std::unique_ptr<FrameReader> gather_table_frames(InputStream& stream, const TableLayout& layout) {
-    return std::make_unique<GatheredFrames>(stream, layout);
-}
-
 } // namespace
 
 std::unique_ptr<FrameReader> open_csv_reader(InputStream stream, const ReadOptions& options) {
     const TableLayout layout = survey_table(stream, options.columns);
     if (layout.is_interleaved)
-        return gather_table_frames(stream, layout);
-    return open_text_reader(std::move(stream), options, csv_parser(layout));
+        return open_interleaved_table(CsvParser(layout).read_whole(stream), layout, stream.name());
+    return open_text_reader(std::move(stream), options, CsvParser(layout));
 }
 
 } // namespace nanscope

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -20,8 +21,9 @@ namespace {
 /// Remembers where each frame begins, as far as it has come.
 class TextFrames : public FrameReader {
 public:
-    TextFrames(InputStream stream, FrameParser parse, bool is_growing)
-        : stream_(std::move(stream)), parse_(std::move(parse)), is_growing_(is_growing) {}
+    TextFrames(InputStream stream, FrameParser parse, const ReadOptions& options)
+        : stream_(std::move(stream)), parse_(std::move(parse)), is_growing_(options.is_growing),
+          ends_series_(options.ends_series) {}
 
     std::optional<ParticleFile> read(std::size_t frame) override {
         ParticleFile file;
@@ -55,14 +57,11 @@ private:
             if ((stream_.is_line_open() || stream_.has_ended()) && is_growing_ && frame > 0)
                 return false;
         } catch (const TruncatedFile& cut) {
-            if (frame == 0)
-                throw;
-            truncation_ = fmt::format("{}; frame {} is left out", describe(cut), frame);
+            leave_out(frame, cut);
             return false;
         }
-        if (stream_.is_line_open() && file && frame > 0)
-            file->notes.push_back(stream_.name() +
-                                  ": the last line has no line break, so its last number may be cut short");
+        if (file)
+            note_signs_of_a_cut(frame, *file);
         if (frame + 1 == starts_.size()) {
             starts_.push_back(stream_.place());
             truncation_.clear();
@@ -70,16 +69,32 @@ private:
         return true;
     }
 
+    void note_signs_of_a_cut(std::size_t frame, ParticleFile& file) const {
+        if ((stream_.is_line_open() || stream_.has_ended()) && stream_.is_compression_unfinished() && !is_growing_)
+            file.notes.push_back(stream_.name() +
+                                 ": the compressed data ends early, so the last frame may be cut short");
+        // A single frame that was typed often lacks the break.
+        else if (stream_.is_line_open() && (frame > 0 || ends_series_))
+            file.notes.push_back(stream_.name() +
+                                 ": the last line has no line break, so its last number may be cut short");
+    }
+
     InputStream stream_;
     FrameParser parse_;
-    bool is_growing_;
+    bool is_growing_, ends_series_;
     std::vector<InputStream::Place> starts_{{}};
 };
 
 } // namespace
 
 std::unique_ptr<FrameReader> open_text_reader(InputStream stream, const ReadOptions& options, FrameParser parse) {
-    return std::make_unique<TextFrames>(std::move(stream), std::move(parse), options.is_growing);
+    return std::make_unique<TextFrames>(std::move(stream), std::move(parse), options);
+}
+
+void FrameReader::leave_out(std::size_t frame, const TruncatedFile& cut) {
+    if (frame == 0)
+        throw cut;
+    truncation_ = fmt::format("{}; frame {} is left out", describe(cut), frame);
 }
 
 std::unique_ptr<FrameReader> FrameReader::open(const std::string& path, const ReadOptions& options) {
@@ -96,6 +111,9 @@ std::unique_ptr<FrameReader> FrameReader::open_file(const std::string& path, con
                          {path});
     if (!options.columns.empty() && !format->takes_columns)
         throw InputError(fmt::format("a {} file names its own columns, so --columns cannot", format->name), {path});
+    // So a program leaves a file that it has only just opened, whatever the format.
+    if (std::error_code ignored; std::filesystem::file_size(path, ignored) == 0)
+        throw TruncatedFile("the file is empty", {path});
     std::unique_ptr<FrameReader> reader = format->open_reader(std::move(stream), options);
     reader->format = format;
     return reader;

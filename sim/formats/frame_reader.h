@@ -16,7 +16,8 @@ struct ReadOptions {
     std::string atom_style;  ///< of a LAMMPS data file; empty to find it out
     bool is_growing = false; ///< then a frame counts only once its last line has ended
     Location named_at;
-    Texts columns; ///< their names, in place of the file's own; empty to take those or guess
+    Texts columns;            ///< their names, in place of the file's own; empty to take those or guess
+    bool ends_series = false; ///< it is the last of several files, where a program that was stopped left off
 };
 
 /// The frames of a particle file, of which only the one that is asked for is in memory.
@@ -39,6 +40,9 @@ public:
     const ParticleFormat* format = nullptr; ///< in a series, that of the first file
 
 protected:
+    /// Leaves out a frame that is cut short, and says so in truncation(). Without its first, a file is refused.
+    void leave_out(std::size_t frame, const TruncatedFile& cut);
+
     std::string truncation_;
 };
 

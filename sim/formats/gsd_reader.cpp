@@ -63,9 +63,7 @@ public:
         try {
             return read_frame();
         } catch (const TruncatedFile& cut) {
-            if (frame == 0)
-                throw;
-            truncation_ = fmt::format("{}; frame {} is left out", describe(cut), frame);
+            leave_out(frame, cut);
             return std::nullopt;
         }
     }

@@ -35,6 +35,8 @@ public:
     bool is_line_open() const { return is_line_open_; }
     /// The last call of next_line() found none.
     bool has_ended() const { return has_ended_; }
+    /// At the end: the program that compresses it has not closed it, or never did.
+    bool is_compression_unfinished() const { return source_->is_compression_unfinished(); }
 
     /// Fewer than asked for only at the end. Memory grows with what is there, not with what is asked.
     std::string bytes_at(std::uint64_t offset, std::uint64_t count);

@@ -144,11 +144,17 @@ ParticleFile frame_of_rows(NpyArray& array, std::optional<std::uint64_t> frame, 
         const NamedArray rows = std::move(arrays[0]);
         const Texts names = columns.empty() ? guessed_array_columns(rows.components) : columns;
         if (names.size() != rows.components)
-            throw InputError(columns_complaint(columns, rows.components) +
-                                 (rows.rows() < 10 ? "; each particle must be a row, so this array may need a .T" : ""),
-                             {path});
+            throw InputError(
+                columns_complaint(columns, rows.components) +
+                    (frame ? ". Its axes must be (frames, particles, columns), as numpy.transpose can make them"
+                     : rows.rows() < 10 ? ". Each particle must be a row, so this array may need a .T"
+                                        : ""),
+                {path});
         if (columns.empty())
             file.notes.push_back(note_on_guessed_columns(names, path));
+        if (columns.empty() && frame)
+            file.notes.push_back(fmt::format("{}: its shape {} is read as (frames, particles, columns)", path,
+                                             array.header().shape_text()));
         arrays.clear();
         for (std::size_t column = 0; column < names.size(); ++column) {
             if (names[column] == skipped_column)

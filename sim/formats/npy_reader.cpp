@@ -3,8 +3,6 @@
 #include "sim/formats/npy_array.h"
 #include "sim/formats/particle_format.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <memory>
@@ -48,9 +46,7 @@ public:
         try {
             return frame_of_rows(array_, has_frames_ ? std::optional(frame) : std::nullopt, columns_, stream_.name());
         } catch (const TruncatedFile& cut) {
-            if (frame == 0)
-                throw;
-            truncation_ = fmt::format("{}; frame {} is left out", describe(cut), frame);
+            leave_out(frame, cut);
             return std::nullopt;
         }
     }

@@ -26,6 +26,8 @@ class NpzFrames : public FrameReader {
 public:
     NpzFrames(InputStream& stream, Texts columns) : path_(stream.name()), columns_(std::move(columns)) {
         unpack(stream.all_bytes());
+        if (members_.size() > 1 && members_.size() == columns_.size())
+            rename_arrays();
         choose_positions();
         Texts ignored;
         for (NpzMember& member : members_)
@@ -104,6 +106,14 @@ private:
         }
     }
 
+    /// savez(file, x, v) calls them arr_0 and arr_1.
+    void rename_arrays() {
+        for (std::size_t place = 0; place < members_.size(); ++place)
+            members_[place].name = columns_[place];
+        std::erase_if(members_, [](const NpzMember& member) { return member.name == skipped_column; });
+        columns_.clear();
+    }
+
     /// Also finds the numbers of frames and particles.
     void choose_positions() {
         const auto axes = [](const NpzMember& member) { return member.array.header().shape.size(); };
@@ -134,11 +144,12 @@ private:
             for (const NpzMember& member : members_)
                 names.push_back(fmt::format("{} {}", in_quotes(member.name), member.array.header().shape_text()));
             throw InputError(fmt::format("no array holds the positions, under a name such as position, pos or x and y; "
-                                         "there are {}",
+                                         "there are {}. --columns gives each array another name, as in pos,vel",
                                          names.empty() ? "none at all" : join(names, ", ")),
                              {path_});
         } else if (!columns_.empty()) {
-            throw InputError("its arrays have their own names, so --columns cannot give them", {path_});
+            throw InputError(fmt::format("--columns must have one name for each of its {} arrays", members_.size()),
+                             {path_});
         }
         const NpyHeader& header = chosen->array.header();
         if (header.elements() == 0 || header.element_size() == 0)

@@ -55,6 +55,7 @@ struct ParticleFile {
     Coefficients pair_coefficients, bond_coefficients, angle_coefficients;
     std::optional<std::int64_t> step;
     std::optional<double> time;
+    std::string member; ///< the path of its file, if that is one of a series
     std::string units;
     bool is_flat = false;           ///< it says that it has two dimensions
     bool has_default_radii = false; ///< they are its format's default, which a scene's own radius overrules

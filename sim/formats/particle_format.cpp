@@ -34,6 +34,7 @@ const std::vector<ParticleFormat>& particle_formats() {
          .rarer_extensions = {".lammps"},
          .prefix = "data.",
          .holds_several_frames = false,
+         .holds_time = false,
          .holds_bonds = true,
          .takes_columns = true,
          .open_reader = open_data_reader,
@@ -46,6 +47,7 @@ const std::vector<ParticleFormat>& particle_formats() {
          .prefix = "dump.",
          .first_word = "ITEM:",
          .logs = {"log.lammps", "log.liggghts"},
+         .holds_time = false,
          .open_reader = open_dump_reader,
          .open_writer = open_dump_writer},
         {.name = "GSD",
@@ -102,6 +104,7 @@ const std::vector<ParticleFormat>& particle_formats() {
          .rarer_extensions = {".txt"},
          .read_only_extensions = {".tsv"},
          .vague_extensions = {".dat"},
+         .holds_time = false,
          .takes_columns = true,
          .takes_any_name = true,
          .open_reader = open_csv_reader,
@@ -115,10 +118,13 @@ namespace {
 
 const Texts compressor_extensions{".gz", ".bz2", ".xz", ".zst"};
 
-/// In lower case, and without its folder or its compressor's extension.
+/// In lower case, and without its folder, its compressor's extension, or a frame's number as in "points.csv.12".
 std::filesystem::path telling_name(const std::string& path) {
-    const std::filesystem::path name = lower_case(std::filesystem::path(path).filename().string());
-    return std::ranges::count(compressor_extensions, name.extension().string()) > 0 ? name.stem() : name;
+    std::filesystem::path name = lower_case(std::filesystem::path(path).filename().string());
+    if (std::ranges::count(compressor_extensions, name.extension().string()) > 0)
+        name = name.stem();
+    const bool ends_in_number = name.extension().string().find_first_not_of(".0123456789") == std::string::npos;
+    return ends_in_number && name.stem().has_extension() ? name.stem() : name;
 }
 
 bool ends_in_one_of(const std::filesystem::path& name, const Texts& extensions) {

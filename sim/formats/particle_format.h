@@ -45,6 +45,7 @@ struct ParticleFormat {
 
     bool is_binary = false;
     bool holds_several_frames = true;
+    bool holds_time = true; ///< as Nanscope writes it
     bool holds_bonds = false;
     bool needs_crossings = false; ///< it keeps positions inside the box, with counts of how often each crossed a face
     bool takes_columns = false;   ///< from ReadOptions

@@ -105,6 +105,9 @@ std::optional<std::string_view> RowReader::scan(char delimiter) {
 }
 
 void RowReader::read(const Words& words) {
+    if (words.size() < roles_.size() && !stream_.is_line_open())
+        if (const Words parted = part_touching_fields(words, roles_.size()); !parted.empty())
+            return read(parted);
     if (words.size() != roles_.size())
         stream_.refuse_line(
             fmt::format("this row has {} where {} are expected", counted(std::ssize(words), "column"), roles_.size()));
@@ -128,7 +131,7 @@ double RowReader::number_or_missing(std::size_t column) {
     const std::string_view word = cells_[column].word;
     if (word.empty() && column + 1 == cells_.size() && stream_.is_line_open())
         stream_.refuse_line("the last cell is empty");
-    if (word.size() > 40 || parse_number(word) || !marks_a_missing_number(word))
+    if ((word.size() > 40 && word[0] != '*') || parse_number(word) || !marks_a_missing_number(word))
         return number_in(stream_, word);
     gappy_fields_.insert(column);
     return NAN;

@@ -2,8 +2,6 @@
 #include "sim/formats/file_series.h"
 #include "sim/formats/frame_reader.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
@@ -40,9 +38,9 @@ public:
             file = reader_of(*member).read(within);
             truncation_ = reader_->truncation();
         } catch (const TruncatedFile& cut) {
-            if (frame == 0 || !is_last)
+            if (!is_last)
                 throw;
-            truncation_ = fmt::format("{}; frame {} is left out", describe(cut), frame);
+            leave_out(frame, cut);
             reader_.reset();
         }
         if (!file && !is_last)
@@ -50,8 +48,15 @@ public:
                              {truncation_.empty() ? path : series_.name()});
         if (!file)
             return std::nullopt;
-        if (!file->step && within == 0 && !reader_->begins(1))
-            file->step = number_in_name(path);
+        if (!file->step && within == 0 && !reader_->begins(1)) {
+            const NameLabels& labels = series_.labels();
+            if (!labels.steps.empty())
+                file->step = labels.steps[*member];
+            if (!labels.times.empty() && !file->time)
+                file->time = labels.times[*member];
+        }
+        if (file->member.empty())
+            file->member = path;
         // Or else each file would repeat them.
         file->rename_in_notes(path, series_.name());
         file->notes.insert(file->notes.end(), series_.notes().begin(), series_.notes().end());
@@ -64,6 +69,7 @@ private:
             reader_.reset();
             ReadOptions options = options_;
             options.is_growing = false;
+            options.ends_series = member > 0 && member + 1 == series_.members().size() && !options_.is_growing;
             reader_ = FrameReader::open_file(series_.members()[member], options);
             open_member_ = member;
         }

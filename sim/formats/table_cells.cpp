@@ -53,6 +53,13 @@ std::optional<double> number_in_cell(std::string_view cell) {
     return cell.ends_with(',') ? std::nullopt : parse_printed_number(text);
 }
 
+std::string shape_of_line(std::string_view line) {
+    std::string shape;
+    for (const std::string_view word : split(line, " \t\r,;:="))
+        shape.append(parse_printed_number(word) ? "#" : word) += ' ';
+    return shape;
+}
+
 bool is_table_comment(std::string_view line) {
     line = trimmed(line);
     return line.starts_with('#') && !parse_printed_number(line.substr(0, line.find_first_of(",; \t")));

@@ -19,8 +19,6 @@ namespace nanscope {
 
 namespace {
 
-constexpr std::size_t surveyed_rows = 1000;
-
 /// How a column that may tell frames apart runs down the first rows.
 struct FrameColumnCourse {
     std::size_t rows = 0;
@@ -39,6 +37,8 @@ public:
         if (!columns.empty() || !find_header())
             name_bare_rows(columns);
         layout_.id_column = column_where([](const ColumnRole& role) { return role.field == ColumnRole::Field::Id; });
+        if (layout_.id_column == TableLayout::no_column)
+            find_ids_by_a_looser_name();
         mark_numeric_extras();
         find_frame_column();
         if (layout_.frame_column == TableLayout::no_column)
@@ -59,6 +59,7 @@ public:
                     return true;
                 stream_.go_to(below);
             }
+            layout_.heading_shapes.push_back(shape_of_line(layout_.header));
         }
         return false;
     }
@@ -75,7 +76,7 @@ private:
     bool next_row() {
         while (stream_.next_filled_line())
             if (!is_table_comment(stream_.line()) && cells_.split(stream_.line(), layout_.delimiter) &&
-                !cells_.are_empty())
+                !cells_.are_empty() && !layout_.is_frame_heading(stream_.line(), cells_.words))
                 return true;
         return false;
     }
@@ -151,15 +152,41 @@ private:
     void name_bare_rows(const Texts& columns) {
         const BareTable table = find_bare_table(stream_);
         const Texts names = columns.empty() ? table.guess : columns;
-        if (names.size() != table.width)
+        if (names.size() != table.width && !(table.ends_empty && names.size() == table.width + 1))
             throw InputError(columns_complaint(columns, table.width), table.where);
         layout_ = {.header = table.header,
                    .first_row = table.first_row,
                    .delimiter = table.delimiter,
                    .roles = roles_of_given_columns(names, stream_.name()),
+                   .heading_shapes = table.heading_shapes,
                    .notes = table.notes};
         if (columns.empty())
             layout_.notes.push_back(note_on_guessed_columns(names, stream_.name()));
+    }
+
+    /// Such a column may also hold each particle's kind, or the body that it belongs to. So it must count like ids:
+    /// by whole numbers, which differ until the first comes again.
+    void find_ids_by_a_looser_name() {
+        const std::size_t column = column_where([](const ColumnRole& role) {
+            const std::string name = lower_case(role.name);
+            return name == "particle" || name == "atom" || name == "body" || name == "agent" || name == "tag";
+        });
+        if (column == TableLayout::no_column)
+            return;
+        std::set<std::int64_t> ids;
+        std::optional<std::int64_t> first;
+        for (stream_.go_to(layout_.first_row); ids.size() < surveyed_rows && next_row();) {
+            const std::optional<std::int64_t> id = parse_integer(cells_[column]);
+            if (stream_.line() == layout_.header || (id == first && ids.size() > 2))
+                break;
+            if (!id || *id < 0 || !ids.insert(*id).second)
+                return;
+            first = first.value_or(*id);
+        }
+        layout_.id_column = column;
+        layout_.roles[column].field = ColumnRole::Field::Id;
+        layout_.notes.push_back(fmt::format("{}: the column {} is taken for the ids; give it another name if it is not",
+                                            stream_.name(), in_quotes(layout_.roles[column].name)));
     }
 
     /// Such a column stays numeric in a later frame that has only empty cells in it.
@@ -271,6 +298,20 @@ std::size_t TableLayout::position_column(int axis) const {
     const auto found = std::ranges::find_if(
         roles, [&](const ColumnRole& role) { return role.field == ColumnRole::Field::Position && role.axis == axis; });
     return found == roles.end() ? no_column : static_cast<std::size_t>(found - roles.begin());
+}
+
+bool TableLayout::is_frame_heading(std::string_view line, const Words& cells) const {
+    if (heading_shapes.empty() || cells.empty() || (cells.size() == roles.size() && parse_number(cells[0])))
+        return false;
+    return std::ranges::count(heading_shapes, shape_of_line(line)) > 0;
+}
+
+std::optional<std::int64_t> TableLayout::step_of_frame(std::optional<double> value) const {
+    const std::string& name = roles[frame_column].name;
+    if (lower_case(name).starts_with("frame") || names_time(name) || !value || !(std::abs(*value) <= 0x1p53) ||
+        *value != std::floor(*value))
+        return std::nullopt;
+    return static_cast<std::int64_t>(*value);
 }
 
 TableLayout survey_table(InputStream& stream, const Texts& columns) {

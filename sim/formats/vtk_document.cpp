@@ -24,12 +24,18 @@ VtkDocument::VtkDocument(std::string bytes, std::string path) : bytes_(std::move
         document_.load_buffer(xml.data(), xml.size(), pugi::parse_escapes | pugi::parse_cdata, pugi::encoding_utf8);
     const bool ends_early = !result && xml.find("</VTKFile") == std::string_view::npos;
     is_unclosed_ = ends_early && type() == "Collection";
-    if (ends_early && !is_unclosed_ && root())
+    // At most the XML declaration has been written, and perhaps the root's first letters.
+    const bool has_hardly_begun = (xml.empty() || looks_like_xml(xml)) && std::ranges::count(xml, '>') <= 1;
+    if (ends_early && !is_unclosed_ && (root() || has_hardly_begun))
         throw TruncatedFile("the file is truncated: it ends before </VTKFile>", place_at(result.offset));
     if (!result && !is_unclosed_)
         throw InputError("this is not well-formed XML: " + lower_case(result.description()), place_at(result.offset));
     if (!root())
         throw InputError("this XML is no VTK file: it has no element VTKFile", {path_});
+}
+
+bool VtkDocument::is_cut_within(pugi::xml_node node) const {
+    return is_unclosed_ && bytes_.find('>', static_cast<std::size_t>(node.offset_debug())) == std::string::npos;
 }
 
 Location VtkDocument::place_at(std::ptrdiff_t offset) const {

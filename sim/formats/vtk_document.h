@@ -23,6 +23,8 @@ public:
     /// What follows the underscore in AppendedData, up to the file's end. It need not be text.
     std::string_view appended() const { return appended_; }
     bool is_unclosed() const { return is_unclosed_; }
+    /// The file ends within this element's tag, whose attributes may then be missing or cut short.
+    bool is_cut_within(pugi::xml_node node) const;
     Location place_of(pugi::xml_node node) const { return place_at(node.offset_debug()); }
     /// Of a file that this one names.
     std::string path_of(const std::string& name) const;

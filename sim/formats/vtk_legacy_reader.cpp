@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -222,6 +223,20 @@ private:
             refuse("there are more than 10,000 arrays");
     }
 
+    /// A program that writes its floats as they lie in memory gives numbers of every size, but no error.
+    void question_byte_order(std::string_view packed, Scalar scalar) {
+        const std::string_view sample = packed.substr(0, std::min<std::uint64_t>(count_, 100) * 3 * scalar.size);
+        const auto count_wild = [&](bool is_big_endian) {
+            return std::ranges::count_if(numbers_from_bytes(sample, scalar, is_big_endian), [](double number) {
+                return number != 0 && !(std::abs(number) > 1e-20 && std::abs(number) < 1e20);
+            });
+        };
+        if (count_wild(true) > 2 && count_wild(false) == 0)
+            points_.notes.push_back(path_ +
+                                    ": its points look little-endian, but are read as big-endian, as legacy VTK "
+                                    "must be. Swap the bytes of each number when writing it");
+    }
+
     void read_points() {
         if (!points_.arrays.empty())
             refuse("POINTS comes twice; a VTK file holds one frame");
@@ -230,7 +245,10 @@ private:
         scalar_named(type);
         end_heading_after(3);
         owner_ = Owner::Points;
+        const std::string_view packed = rest_;
         read_array("points", 3, count_, type);
+        if (is_binary_ && lower_case(type) != "bit")
+            question_byte_order(packed, scalar_named(type));
         owner_ = Owner::Frame;
     }
 

@@ -1,4 +1,4 @@
-#include "sim/formats/vtk_points.h"
+#include "sim/formats/vtk_output.h"
 #include "sim/formats/writer_parts.h"
 
 #include <fmt/format.h>

@@ -2,11 +2,19 @@
 
 #include "sim/formats/named_arrays.h"
 
-#include <set>
+#include <array>
 #include <string>
 #include <vector>
 
 namespace nanscope {
+
+// The names of field data. ParaView knows the first, and VisIt the second.
+inline constexpr const char *vtk_time = "TimeValue", *vtk_step = "CYCLE";
+/// Its origin, its three edges, and the kinds of its boundaries by their places in the list below.
+inline constexpr const char* vtk_cell = "nanscope_cell";
+inline constexpr std::array vtk_boundaries{Boundary::Periodic, Boundary::Wall, Boundary::Open};
+/// The first is that of type 1.
+inline constexpr const char *vtk_type_names = "nanscope_type_names", *vtk_units = "nanscope_units";
 
 /// What the legacy and the XML files of VTK both hold of particles.
 struct VtkPoints {
@@ -22,28 +30,12 @@ struct VtkPoints {
     void ignore(const std::string& what, const std::string& path);
 };
 
-/// Each takes a whole file's bytes. The second also reads the pieces that a parallel file names.
+/// Takes a whole file's bytes. Programs mix up the extensions, so the content decides between the next two.
+VtkPoints parse_vtk(std::string bytes, const std::string& path);
+/// The second also reads the pieces that a parallel file names.
 VtkPoints parse_legacy_vtk(std::string_view bytes, const std::string& path);
 VtkPoints parse_xml_vtk(std::string bytes, const std::string& path, bool may_name_pieces = true);
 
 ParticleFile frame_of(const VtkPoints& points, const std::string& path);
-
-/// An array on its way to a file.
-struct VtkOutputArray {
-    NamedArray array;
-    Scalar scalar;
-};
-
-/// The reverse of frame_of(). Names are single words.
-struct VtkOutput {
-    VtkOutput(const ParticleFile& frame, std::set<std::string>& notes);
-
-    VtkOutputArray points;
-    std::vector<VtkOutputArray> point_data, field_data;
-};
-
-/// The numbers packed, or as text with a line for each few.
-std::string bytes_of(const VtkOutputArray& output, bool is_big_endian);
-std::string text_of(const VtkOutputArray& output);
 
 } // namespace nanscope

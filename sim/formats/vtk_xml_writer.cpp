@@ -1,5 +1,5 @@
+#include "sim/formats/vtk_output.h"
 #include "sim/formats/vtk_packing.h"
-#include "sim/formats/vtk_points.h"
 #include "sim/formats/writer_parts.h"
 
 #include <fmt/format.h>

@@ -56,6 +56,9 @@ void split_words(std::string_view line, Words& words) {
 std::optional<double> parse_printed_number(std::string_view word) {
     if (const std::optional<double> plain = parse_number(word))
         return plain;
+    // Plotting programs and web pages print a typographer's minus.
+    if (constexpr std::string_view minus = "−"; word.starts_with(minus))
+        return parse_number('-' + std::string(word.substr(minus.size())));
     std::string text = lower_case(word.substr(0, 400));
     const double sign = text.starts_with('-') ? -1 : 1;
     // Microsoft's older C library, and spreadsheets.
@@ -86,6 +89,30 @@ bool marks_a_missing_number(std::string_view word) {
     const std::string text = lower_case(word.substr(0, 40));
     return text.find_first_not_of('*') == std::string::npos || text == "na" || text == "n/a" || text == "<na>" ||
            text == "null" || text == "none" || text == "missing";
+}
+
+Words part_touching_fields(const Words& words, std::size_t count) {
+    const auto begins_field = [](std::string_view word, std::size_t at) {
+        // Without a point after it, the minus may be an exponent's, as in 0.15-101.
+        return (word[at] == '*') != (word[at - 1] == '*') ||
+               (word[at] == '-' && word[at - 1] >= '0' && word[at - 1] <= '9' && word.find('.', at) < word.size());
+    };
+    Words parts;
+    std::size_t stars = 0, numbers = 0;
+    for (const std::string_view word : words)
+        for (std::size_t start = 0, at = 1; at <= word.size(); ++at)
+            if (at == word.size() || begins_field(word, at)) {
+                parts.push_back(word.substr(start, at - start));
+                stars += word[start] == '*' ? at - start : 0;
+                numbers += word[start] == '*' ? 0 : 1;
+                start = at;
+            }
+    // Overflows in a row make one run of asterisks, which is as long as their fields.
+    const std::size_t width = numbers < count ? stars / (count - numbers) : 0;
+    Words fields;
+    for (const std::string_view part : parts)
+        fields.insert(fields.end(), part[0] == '*' && width > 1 ? part.size() / width : 1, part);
+    return fields.size() == count ? fields : Words();
 }
 
 double number_in(const InputStream& stream, std::string_view word) {

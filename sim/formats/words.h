@@ -40,4 +40,8 @@ struct RowCell {
 /// comment, a rare spelling of a number. A blank as the delimiter stands for any number of blanks and tabs.
 std::optional<std::string_view> scan_plain_cells(std::string_view line, char delimiter, std::span<RowCell> cells);
 
+/// In columns of a fixed width, as Fortran prints them, a minus or the asterisks of an overflow may touch the field
+/// before. Parts such words, and gives none unless that makes them `count`.
+Words part_touching_fields(const Words& words, std::size_t count);
+
 } // namespace nanscope

@@ -124,7 +124,9 @@ Setup assemble(const Scene& scene, const std::vector<GroupSource>& groups, const
                                              file.cell && file.cell->is_skewed() ? file.cell : std::nullopt,
                                              file.step,
                                              file.time,
-                                             !file.particles.ids.empty()};
+                                             !file.particles.ids.empty(),
+                                             {},
+                                             file.member};
     }
     if (admit)
         admit(setup.box, count,
@@ -156,9 +158,10 @@ Setup assemble(const Scene& scene, const std::vector<GroupSource>& groups, const
 
 class FileFrames : public FrameSource {
 public:
-    FileFrames(Scene scene, const Box& first_box, Texts first_notes)
-        : scene_(std::move(scene)), first_box_(first_box), first_notes_(std::move(first_notes)),
-          reader_(open_group_file(scene_, 0)), name_(group_file(scene_, 0)), log_(scene_, *reader_->format) {
+    FileFrames(Scene scene, const Box& first_box, std::size_t first_count, Texts first_notes)
+        : scene_(std::move(scene)), first_box_(first_box), last_count_(first_count),
+          first_notes_(std::move(first_notes)), reader_(open_group_file(scene_, 0)), name_(group_file(scene_, 0)),
+          log_(scene_, *reader_->format) {
         // Each frame gets a copy of the scene, which must not grow with the number of files.
         scene_.set(keys::group::file.of(0), name_, scene_.origin(keys::group::file.of(0)));
     }
@@ -173,6 +176,8 @@ public:
         for (const std::string& note : file->notes)
             if (std::ranges::count(first_notes_, note) == 0)
                 notes_.insert(note);
+        if (file->particles.ids.empty() && scene_.get(keys::watch::lost))
+            note_falling_count(number, file->particles.size());
         std::vector<GroupSource> groups(1);
         groups[0].count = file->particles.size();
         groups[0].given = std::move(*file);
@@ -189,8 +194,23 @@ public:
     }
 
 private:
+    /// Without ids nothing tells which particles have gone, so there are no offenders for a fault.
+    void note_falling_count(std::int64_t number, std::size_t count) {
+        if (!has_noted_fall_ && number == last_number_ + 1 && count < last_count_) {
+            has_noted_fall_ = true;
+            notes_.insert(fmt::format("{}: the number of particles falls from {} to {} in frame {}. Lost particles are "
+                                      "a fault only where a column id tells them apart",
+                                      name_, last_count_, count, number));
+        }
+        last_number_ = number;
+        last_count_ = count;
+    }
+
     Scene scene_;
     Box first_box_;
+    std::int64_t last_number_ = 0; ///< of the frame that was read last
+    std::size_t last_count_;
+    bool has_noted_fall_ = false;
     Texts first_notes_; ///< what the run was told at its start
     std::unique_ptr<FrameReader> reader_;
     std::string name_;
@@ -227,8 +247,8 @@ Setup build_setup(const Scene& scene, const Admission& admit, bool may_only_show
         std::ranges::copy(log.offer_plots(adopted), std::back_inserter(notes));
         Setup setup = assemble(adopted, groups, admit, true);
         log.annotate(setup);
-        setup.trajectory.value().open = [adopted, box = setup.box, told = notes] {
-            return std::make_unique<FileFrames>(adopted, box, told);
+        setup.trajectory.value().open = [adopted, box = setup.box, count = setup.particles.size(), told = notes] {
+            return std::make_unique<FileFrames>(adopted, box, count, told);
         };
         return setup;
     }

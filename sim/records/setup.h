@@ -57,6 +57,7 @@ struct Setup {
         std::optional<double> time;
         bool has_ids = false;
         std::vector<Reading> logged; ///< what the log beside the file gives for this frame
+        std::string file;            ///< that holds this frame, if there are several
     };
     /// To learn what a run can do, ask its Abilities. To name one of its steps, use a StepLabel.
     std::optional<Trajectory> trajectory;

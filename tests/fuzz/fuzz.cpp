@@ -1,6 +1,6 @@
 // One libFuzzer target for each parser: NANSCOPE_FUZZ names it. A parser may only succeed or throw an InputError.
 #include "sim/base/text.h"
-#include "sim/formats/file_series.h"
+#include "sim/formats/numbered_names.h"
 #include "sim/formats/particle_writer.h"
 #include "sim/formats/thermo_log.h"
 #include "sim/io/npy.h"
@@ -45,11 +45,11 @@ void order_names(std::string_view lines) {
     Texts names;
     for (const std::string_view line : split(lines, "\n"))
         names.emplace_back(line);
-    for (const std::string& name : names) {
+    for (const std::string& name : names)
         series_pattern_of(name);
-        number_in_name(name);
-    }
     sort_numerically(names);
+    if (!names.empty())
+        NameLabels{names};
 }
 
 /// With a right checksum, or nothing would get past it.

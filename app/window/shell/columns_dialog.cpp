@@ -34,8 +34,9 @@ public:
         verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
         auto* layout = new QVBoxLayout(this);
         layout->addWidget(
-            make_hint(tr("Choose what each column holds, or type a name of your own. A column with such a "
-                         "name is watched for NaN, and can be coloured by and plotted.")));
+            make_hint(tr("Choose what each column of %1 holds, or type a name of your own. A column with such a "
+                         "name is watched for NaN, and can be coloured by and plotted.")
+                          .arg(QFileInfo(qt(path)).fileName())));
         layout->addWidget(make_rows(preview), 1);
         layout->addWidget(verdict_);
         layout->addWidget(buttons_);

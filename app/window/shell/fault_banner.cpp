@@ -4,6 +4,7 @@
 #include "app/window/panels/session_feed.h"
 #include "sim/records/step_label.h"
 
+#include <QFileInfo>
 #include <QPushButton>
 
 namespace nanscope {
@@ -56,8 +57,11 @@ FaultBanner::FaultBanner(SessionFeed& feed) : Banner("fault") {
         go_on->setVisible(is_own || fault->kind == FaultKind::SpeedLimit);
         go_on->setToolTip(is_own ? tr("Clear the condition and play on") : tr("Turn the speed limit off and play on"));
         ignore->setVisible(!is_own && !fault->part.empty());
+        const Setup& setup = *feed.shown().run->setup;
+        const QString file = setup.trajectory ? QFileInfo(qt(setup.trajectory->file)).fileName() : QString();
         announce(is_own ? theme::calm : theme::danger,
-                 tr("Stopped at %1").arg(qt(StepLabel::of(*feed.shown().run->setup, fault->step).text())),
+                 tr("Stopped at %1").arg(qt(StepLabel::of(setup, fault->step).text())) +
+                     (file.isEmpty() ? file : tr(", in %1").arg(file)),
                  qt(what_happened(*fault)));
     });
 }

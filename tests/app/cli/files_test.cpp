@@ -56,11 +56,20 @@ TEST(Trajectories, ASeriesIsOneHoweverItIsNamed) {
         const auto fault = run_json(command, 3)["fault"];
         EXPECT_EQ(fault["frame"], frame);
         EXPECT_EQ(fault["step"], 100);
+        EXPECT_EQ(fault["frame_file"], bad);
         EXPECT_THAT(fault["particles"], testing::ElementsAre(5));
     }
     EXPECT_THAT(run_json({"convert", scratch.path("f*.txt"), bad, "--columns", "id,x,y,z"}, 2)["message"].dump(),
                 HasSubstr("would overwrite a file of the series"));
     EXPECT_THAT(run_json({"run", "gas", first}, 2)["message"].dump(), HasSubstr("no particle file"));
+}
+
+TEST(Trajectories, AFallingCountWithoutIdsAndADroppedTimeAreMentioned) {
+    const test::Scratch scratch;
+    const std::string path = scratch.write("a.xyz", "2\ntime=0\nH 0 0 0\nH 1 1 1\n1\ntime=0.5\nH 0 0 0\n");
+    EXPECT_THAT(run_json({"run", path}, 0)["warnings"].dump(), HasSubstr("falls from 2 to 1 in frame 1"));
+    EXPECT_THAT(run_json({"convert", path, scratch.path("a.csv")}, 0)["warnings"].dump(),
+                HasSubstr("time is left out"));
 }
 
 TEST(Trajectories, ALogBesideADumpGivesItsColumns) {

@@ -112,6 +112,42 @@ TEST(Readers, TakeGivenColumnsInPlaceOfAGuessOrAHeader) {
                 testing::ElementsAre(HasSubstr("guessed to be x, y, z, vx")));
 }
 
+TEST(Readers, KeepABareTablesLastColumnThoughItsFirstValuesAreMissing) {
+    const Vectors late = test::read_text("a.csv", "1,2,\n3,4,\n5,6,−7\n").particles.positions;
+    EXPECT_TRUE(std::isnan(late.at(0).z));
+    EXPECT_EQ(late.at(2).z, -7);
+    const std::string never = "1,2,\n3,4,\n";
+    EXPECT_EQ(test::read_text("a.csv", never).particles.positions.at(1).z, 0);
+    EXPECT_TRUE(std::isnan(test::read_text("a.csv", never, {.columns = {"x", "y", "z"}}).particles.positions.at(1).z));
+}
+
+TEST(Readers, PartFramesAtHeadingsLikeTheFirst) {
+    const test::Scratch scratch;
+    for (const char* text :
+         {"2 0.0\n1 2 3\n4 5 6\n2 0.5\n1 2 3\n4 5 7\n", "t = 0\n1 2 3\n4 5 6\nt = 0.5\n1 2 3\n4 5 7\n",
+          "Step 1\nx,y,z\n1,2,3\n4,5,6\nStep 2\nx,y,z\n1,2,3\n4,5,7\n"}) {
+        const std::vector<ParticleFile> frames = test::frames_of(scratch.write("a.dat", text));
+        ASSERT_EQ(frames.size(), 2U) << text;
+        EXPECT_EQ(frames[1].particles.positions, (Vectors{{1, 2, 3}, {4, 5, 7}}));
+    }
+}
+
+TEST(Readers, PartFieldsOfAFixedWidthThatTouch) {
+    const Vectors at = test::read_text("a.dat", "x y z\n  1.00  2.00  3.00\n  1.00-12.00-13.00\n  4.00************\n")
+                           .particles.positions;
+    EXPECT_EQ(at.at(1), Vec3(1, -12, -13));
+    EXPECT_TRUE(at.at(2).x == 4 && std::isnan(at[2].y) && std::isnan(at[2].z));
+}
+
+TEST(Readers, TakeAColumnOfALooserNameForIdsOnlyIfItCountsLikeThem) {
+    const auto ids = [](const std::string& rows) {
+        return test::read_text("a.csv", "particle,x,y\n" + rows).particles.ids;
+    };
+    EXPECT_THAT(ids("5,0,0\n6,1,0\n7,2,0\n5,0,1\n6,1,1\n"), testing::ElementsAre(5, 6, 7));
+    EXPECT_TRUE(ids("1,0,0\n1,1,0\n2,2,0\n").empty());
+    EXPECT_TRUE(ids("muon,0,0\npion,1,0\n").empty());
+}
+
 TEST(Readers, KnowAHybridsColumnsByItsParts) {
     const ParticleFile file = test::read_text("a.data", "\n1 atoms\nAtoms # hybrid\n1 1 3 4 5 -1 2 3 8 0 1 0\n",
                                               {.atom_style = "hybrid charge sphere full"});

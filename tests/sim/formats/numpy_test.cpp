@@ -31,6 +31,7 @@ np.save('records.npy', r)
 np.savez_compressed('named.npz', pos=a[..., :3], vel=a[..., 3:], mass=[1, 2, 3], t=[0.5, 0.75], dt=0.1)
 np.savez('one.npz', a)
 np.savez('none.npz', a=a, b=a)
+np.savez('unnamed.npz', a[..., :3], a[..., 3:])
 )",
                                                                          scratch.path("")});
     ASSERT_EQ(written.status, 0) << written.err;
@@ -55,6 +56,8 @@ np.savez('none.npz', a=a, b=a)
     EXPECT_THAT(test::refusal([&] { test::frames_of(scratch.path("wide.npy")); }), HasSubstr("--columns"));
     EXPECT_EQ(test::frames_of(scratch.path("wide.npy"), {.columns = {"id", "_", "x", "y", "z"}}).at(0).id_of(2), 12);
     EXPECT_THAT(test::refusal([&] { test::frames_of(scratch.path("none.npz")); }), HasSubstr("'b' (2, 3, 6)"));
+    const ParticleFile renamed = test::frames_of(scratch.path("unnamed.npz"), {.columns = {"pos", "vel"}}).at(0);
+    EXPECT_EQ(renamed.particles.velocities.at(1), Vec3(9, 10, 11));
 
     const std::string whole = scratch.read("frames.npy");
     const std::unique_ptr<FrameReader> cut =

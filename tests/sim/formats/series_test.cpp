@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 #include <string>
@@ -34,6 +35,7 @@ TEST(Series, NamesAreOrderedByTheValuesOfTheirNumbers) {
     for (const Texts& ordered :
          {Texts{"f2.csv", "f9.csv", "f010.csv", "f100.csv"},
           Texts{"t_1e-05.vtk", "t_0.25.vtk", "t_0.5.vtk", "t_1.0.vtk", "t_10.vtk"},
+          Texts{"dt_0.010/t_0.25_T0.70.vtk", "dt_0.010/t_0.5_T0.70.vtk"},
           Texts{"dump.0.50", "dump.0.100", "dump.0.1000"}, Texts{"run2/p9.xyz", "run2/p10.xyz", "run10/p1.xyz"}}) {
         Texts names(ordered.rbegin(), ordered.rend());
         sort_numerically(names);
@@ -41,8 +43,33 @@ TEST(Series, NamesAreOrderedByTheValuesOfTheirNumbers) {
     }
     EXPECT_EQ(series_pattern_of("run1/f_012.csv.bz2"), "run1/f_%d.csv.bz2");
     EXPECT_EQ(series_pattern_of("dump.100"), "dump.%d");
-    EXPECT_EQ(number_in_name("run1/f_012.csv.bz2"), 12);
-    EXPECT_EQ(number_in_name("t_0.25.csv"), std::nullopt);
+    EXPECT_EQ(series_pattern_of("t_0.25.csv"), "t_%d.csv");
+}
+
+TEST(Series, TheNumberThatRisesInTheNamesIsAStepOrATime) {
+    EXPECT_THAT(NameLabels({"run1/f_012.csv.bz2"}).steps, ElementsAre(12));
+    EXPECT_THAT(NameLabels({"f5_rank1.csv", "f7_rank1.csv"}).steps, ElementsAre(5, 7));
+    EXPECT_THAT(NameLabels({"t0.90.csv", "t1.00.csv"}).times, ElementsAre(0.9, 1));
+    const NameLabels times({"0/p1.csv", "0.25/p1.csv", "1/p1.csv"});
+    EXPECT_THAT(times.times, ElementsAre(0, 0.25, 1));
+    EXPECT_TRUE(times.steps.empty());
+    EXPECT_TRUE(NameLabels({"f0_r0.csv", "f0_r1.csv", "f1_r0.csv", "f1_r1.csv"}).has_several_counters);
+    EXPECT_TRUE(NameLabels({"pos_1.csv", "vel_1.csv"}).differ_in_text);
+}
+
+TEST(Series, AFolderIsReadHoweverItsFramesAreNamed) {
+    for (const Texts& names : {Texts{"t0.dat", "t0.5.dat", "t1.dat"}, Texts{"p.csv.8", "p.csv.9", "p.csv.10"},
+                               Texts{"0/p.csv", "0.5/p.csv", "10/p.csv"}, Texts{"fort.8", "fort.9", "fort.10"}}) {
+        const test::Scratch scratch;
+        for (int x = 0; const std::string& name : names) {
+            std::filesystem::create_directories(std::filesystem::path(scratch.path(name)).parent_path());
+            scratch.write(name, one_particle_at(x++));
+        }
+        const std::vector<ParticleFile> frames = test::frames_of(scratch.path(""), {.columns = {"x", "y", "z"}});
+        ASSERT_EQ(frames.size(), 3U) << names[0];
+        EXPECT_EQ(frames[2].particles.positions.at(0).x, 2);
+        EXPECT_EQ(frames[2].member, scratch.path(names[2]));
+    }
 }
 
 TEST(Series, AFolderAndAPatternGiveTheSameFrames) {
@@ -71,6 +98,25 @@ TEST(Series, OnlyTheLastFileMayBeCutShort) {
     EXPECT_THAT(reader->truncation(), HasSubstr("frame 1 is left out"));
     scratch.write("f3.xyz", "1\n\nA 3 0 0\n");
     EXPECT_THAT(test::refusal([&] { first_xs(scratch.path("f*.xyz")); }), HasSubstr("f2.xyz:3: the file is truncated"));
+}
+
+TEST(Series, ALastFileOfAnyFormatMayBeEmptyOrCutInHalf) {
+    const ParticleFile frame{.particles = {.positions = Vectors(200, Vec3(0.125, 0.375, 0.625))}};
+    for (const std::string extension : {"xyz", "dump", "data", "gsd", "csv", "vtk", "vtu", "csv.gz"}) {
+        const test::Scratch scratch;
+        const std::unique_ptr<ParticleWriter> writer = ParticleWriter::open(scratch.path("f1." + extension));
+        writer->write(frame);
+        writer->finish();
+        const std::string whole = scratch.read("f1." + extension);
+        for (const std::size_t length : {std::size_t{0}, whole.size() / 2}) {
+            scratch.write("f2." + extension, whole.substr(0, length));
+            const std::unique_ptr<FrameReader> reader = FrameReader::open(scratch.path(""));
+            if (const std::optional<ParticleFile> last = reader->read(1))
+                EXPECT_THAT(last->notes, testing::Contains(HasSubstr("may be cut short"))) << extension;
+            else
+                EXPECT_THAT(reader->truncation(), HasSubstr("frame 1 is left out")) << extension;
+        }
+    }
 }
 
 TEST(Series, TheNewestFileOfAGrowingOneWaitsForTheNext) {
@@ -106,6 +152,12 @@ TEST(Compressors, EachIsReadForwardsAndBackAndSaysWhenItIsCut) {
     // A frame of zstd with one block that is stored as it is.
     const std::string stored = std::string("\x28\xB5\x2F\xFD\x20\x08\x41\0\0", 9) + "x,y\n7,2\n";
     EXPECT_THAT(first_xs(scratch.write("a.csv.zst", stored)), ElementsAre(7));
+}
+
+TEST(Compressors, AGzipFileThatWasNeverClosedSaysSo) {
+    // A header, and one stored block that is not marked as the last.
+    const std::string unclosed = std::string("\x1F\x8B\x08\0\0\0\0\0\0\x03\0\x08\0\xF7\xFF", 15) + "x,y\n7,2\n";
+    EXPECT_THAT(test::read_text("a.csv.gz", unclosed).notes, testing::Contains(HasSubstr("ends early")));
 }
 
 TEST(ThermoLogs, GiveEachStepsRowInEitherStyle) {

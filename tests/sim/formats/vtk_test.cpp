@@ -116,6 +116,29 @@ TEST(Vtk, ACollectionJoinsPartsAndOrdersTimes) {
     EXPECT_THAT(frames[1].notes, ElementsAre(HasSubstr("ignoring 'Planes'"), HasSubstr("not closed")));
 }
 
+TEST(Vtk, AFollowedCollectionMayBeMetAtAnyPointOfBeingWrittenAnew) {
+    const test::Scratch scratch;
+    for (const char* name : {"1.vtp", "2.vtp"})
+        scratch.write(name, xml_points("", "1 0 0"));
+    const std::string start = R"(<?xml version="1.0"?><VTKFile type="Collection"><Collection><DataSet file="1.vtp"/>)",
+                      longer = start + R"(<DataSet file="2.vtp" timestep="0.5"/>)";
+    const auto reader = FrameReader::open(scratch.write("a.pvd", start), {.is_growing = true});
+    for (std::size_t length = 0; length < longer.size(); ++length) {
+        scratch.write("a.pvd", longer.substr(0, length));
+        ASSERT_FALSE(reader->read(1)) << length;
+        ASSERT_EQ(reader->read(0).value().particles.size(), 1U) << length;
+    }
+    scratch.write("a.pvd", longer);
+    EXPECT_EQ(reader->read(1).value().time, 0.5);
+}
+
+TEST(Vtk, LegacyPointsInTheWrongByteOrderGetAWarning) {
+    const std::string head = "# vtk DataFile Version 3.0\n\nBINARY\nDATASET POLYDATA\nPOINTS 1 float\n";
+    const std::string big("\x3F\x80\0\0\x40\0\0\0\x40\x40\0\0", 12), little(big.rbegin(), big.rend());
+    EXPECT_THAT(test::read_text("a.vtk", head + big).notes, ElementsAre());
+    EXPECT_THAT(test::read_text("a.vtk", head + little).notes, ElementsAre(HasSubstr("little-endian")));
+}
+
 TEST(Vtk, WhatIsWrittenIsReadBack) {
     const test::Scratch scratch;
     const ParticleFile frame{
