@@ -15,7 +15,7 @@ install(FILES packaging/nanscope.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES packaging/nanscope.bash DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME nanscope)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/nanscope" RENAME copyright)
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/nanscope")
-install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/nanscope")
+install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/nanscope")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME nanscope)
