@@ -1,6 +1,7 @@
 #include "sim/attach/program_setup.h"
 
 #include "sim/attach/program_guess.h"
+#include "sim/base/bundle.h"
 #include "sim/base/text.h"
 #include "sim/io/scene_file.h"
 #include "sim/system/close_pairs.h"
@@ -32,7 +33,9 @@ const Location guessed{"the attached program"};
                             : ending.empty() && recording.builds.empty() && recording.commands.empty()
                                 ? of_cuda +
                                       "If it uses OpenCL, its loader (libOpenCL.so.1) may not know layers: ocl-icd "
-                                      "does from 2.3 on, and the one in NVIDIA's CUDA toolkit does not"
+                                      "does from 2.3 on, and the one in NVIDIA's CUDA toolkit does not. To give it one "
+                                      "that does, set LD_PRELOAD" +
+                                      (bundled_loader().empty() ? " to that library" : '=' + bundled_loader())
                                 : "";
     throw InputError(fmt::format("this program launched no kernel that Nanscope could see{}{}{}", ending,
                                  why.empty()               ? ""

@@ -43,13 +43,22 @@ public:
     std::string path;
 };
 
+std::filesystem::path installed_folder() {
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+}
+
 } // namespace
+
+std::string bundled_loader() {
+    std::error_code ignored;
+    return std::filesystem::canonical(installed_folder() / "lib/libOpenCL.so.1", ignored);
+}
 
 void offer_bundled_driver() {
     environment_before_drivers = present_environment();
     std::error_code ignored;
-    const std::filesystem::path pocl =
-        std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "libexec/nanscope/pocl";
+    const std::filesystem::path pocl = installed_folder() / "libexec/nanscope/pocl";
     const std::filesystem::path library = std::filesystem::canonical(pocl / "driver.so", ignored);
     // Whoever sets this variable has chosen the drivers.
     if (library.empty() || std::getenv("OCL_ICD_VENDORS"))
