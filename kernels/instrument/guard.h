@@ -42,7 +42,8 @@ typedef struct {
     long budget, fuel, group_fuel;
     int until_poll;
     bool blame_is_settled;
-    struct nst_state* trace; // only with kernels/instrument/trace.h
+    struct nst_state* trace;      // only with kernels/instrument/trace.h
+    NSG_PER_WORK_ITEM uint index; // in place of `offset`, where the culprit has a bit of NSG_BY_INDEX
 } nsg_state;
 
 // As for halted_before in world.h.
@@ -89,8 +90,11 @@ NSG_INLINE void nsg_leave(nsg_state* g) {
             g->log + NSG_REPORTS + NSG_REPORT_WORDS * (atomic_inc(g->log + NSG_REPORT_COUNT) % NSG_MOST_REPORTS);
         report[NSG_REPORT_ITEM] = item;
         report[NSG_REPORT_CULPRIT] = g->culprit;
-        report[NSG_REPORT_OFFSET] = (uint)g->offset;
-        report[NSG_REPORT_OFFSET + 1] = (uint)(g->offset >> 32);
+        const long offset = g->culprit & NSG_BY_INT    ? (long)(int)g->index
+                            : g->culprit & NSG_BY_UINT ? (long)g->index
+                                                       : g->offset;
+        report[NSG_REPORT_OFFSET] = (uint)offset;
+        report[NSG_REPORT_OFFSET + 1] = (uint)(offset >> 32);
     }
 }
 
@@ -186,6 +190,17 @@ NSG_CHECKED_POINTER(nsg_global, __global, true)
 NSG_CHECKED_POINTER(nsg_constant, __constant, false)
 NSG_CHECKED_POINTER(nsg_local, __local, false)
 NSG_CHECKED_POINTER(nsg_private, , false)
+
+// The usual case: a kernel's own buffer, with an index of 32 bits. All stays in 32 bits, which on a GPU takes half the
+// instructions of the check above. `kind` is NSG_BY_INT or NSG_BY_UINT. Returns an index that is safe to use.
+NSG_INLINE uint nsg_element(nsg_state* g, uint site, uint index, uint kind, ulong size, nsg_range range) {
+    const ulong length = range.bytes / size;
+    const bool good = (length > 0) & (index <= (uint)min(length - 1, kind == NSG_BY_INT ? 0x7fffffffUL : 0xffffffffUL));
+    const bool first = !good & (g->culprit == 0);
+    g->index = first ? index : g->index;
+    g->culprit = first ? NSG_CULPRIT(site, range.region) | kind : g->culprit;
+    return good ? index : 0;
+}
 
 // This work-item's share of an async_work_group_copy.
 #define NSG_GROUP_COPY(name, to_space, from_space)                                                                     \

@@ -31,6 +31,10 @@
 // A culprit is a site and a region. Region 0 is memory outside all buffers.
 #define NSG_REGION_BITS 12
 #define NSG_CULPRIT(site, region) ((site) << NSG_REGION_BITS | (region))
+// With one of these bits, the report's offset counts elements and not bytes.
+#define NSG_BY_INT 0x80000000u
+#define NSG_BY_UINT 0x40000000u
+#define NSG_BY_INDEX (NSG_BY_INT | NSG_BY_UINT)
 #define NSG_ENDLESS 0xfffu
 #define NSG_ASSERTION 0xffeu     // one of CUDA's has failed
 #define NSG_GAVE_WAY 0xffffffffu // it stopped because a lower work-item is stuck, and has nothing to report

@@ -126,6 +126,15 @@ std::optional<std::string> GuardWriter::subscript_text(const ArraySubscriptExpr&
         if (hoist(index, fmt::format("nsg_both_within({0}, (ulong){1}, sizeof *{1}", companion(pointer),
                                      pointer->getNameAsString())))
             return std::nullopt;
+    if (const VarDecl* buffer = variable_named(base);
+        unmoved_buffers_.contains(buffer) && unit_.context().getTypeSize(index->getType()) == 32 &&
+        !subscript.getType()->isIncompleteType() && checks_in_function_ < most_inlined_checks) {
+        ++checks_in_function_;
+        return fmt::format("{0}[nsg_element(nsg, {1}, (uint)({2}), {3}, sizeof *{0}, {4})]", buffer->getNameAsString(),
+                           site(*base), text(index),
+                           index->getType()->isSignedIntegerOrEnumerationType() ? "NSG_BY_INT" : "NSG_BY_UINT",
+                           companion(buffer));
+    }
     return fmt::format("(*{})", checked_pointer(*base, text(index)));
 }
 

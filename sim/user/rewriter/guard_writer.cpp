@@ -100,7 +100,13 @@ std::string GuardWriter::body(const FunctionDecl& function, bool as_kernel) {
     for (const ParmVarDecl* parameter : function.parameters())
         if (is_tracked(parameter))
             prologue += fmt::format("nsg_range {}_next; ", companion(parameter));
+    unmoved_buffers_.clear();
+    for (const ParmVarDecl* parameter : function.parameters())
+        if (as_kernel && is_tracked(parameter))
+            unmoved_buffers_.insert(parameter);
     for_all_within(function.getBody(), [&](const Stmt& statement) {
+        if (const Expr* changed = changed_by(statement))
+            unmoved_buffers_.erase(variable_named(changed));
         const auto* declarations = dyn_cast<DeclStmt>(&statement);
         if (!declarations)
             return;

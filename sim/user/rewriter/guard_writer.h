@@ -99,6 +99,7 @@ protected:
     std::set<const clang::FunctionDecl*> called_kernels_;
     std::map<const clang::Stmt*, const clang::VarDecl*> pointer_initialisers_;
     std::set<const clang::Expr*> only_addressed_;
+    std::set<const clang::VarDecl*> unmoved_buffers_; ///< the parameters of the present kernel that it never changes
     std::set<std::string> printed_types_;
     Hoisting* hoisting_ = nullptr;
     bool in_kernel_ = false;

@@ -23,18 +23,17 @@ void write_words(Queue& queue, const Buffer& buffer, std::size_t first, const st
     queue.write_bytes(buffer, first * sizeof(cl_uint), std::as_bytes(std::span(words)));
 }
 
-void describe_overrun(KernelFault& fault, const GuardMap::Region& region, std::int64_t offset,
+void describe_overrun(KernelFault& fault, const GuardMap::Region& region, std::int64_t offset, bool is_index,
                       const LaunchCommand& launch, const KernelSignature& kernel) {
     fault.buffer = region.name;
     std::int64_t element_size = region.element_size;
     fault.length = region.length;
     for (std::size_t number = 0; region.length < 0 && number < launch.arguments.size(); ++number)
         if (const Argument& argument = kernel.arguments[number]; argument.name == region.name) {
-
             element_size = static_cast<std::int64_t>(argument.type.size);
             fault.length = static_cast<std::int64_t>(launch.arguments[number].view.bytes) / element_size;
         }
-    fault.index = floor_divided(offset, element_size);
+    fault.index = is_index ? offset : floor_divided(offset, element_size);
     // A wide access such as vload4 can begin inside the buffer.
     if (fault.index >= 0)
         fault.index = std::max(fault.index, fault.length);
@@ -99,7 +98,7 @@ Fault GuardLog::take_fault(const LaunchCommand& launch, const KernelSignature& k
 
     const auto [nx, ny, nz] = launch.size.global;
     KernelFault detail{.kernel = kernel.name,
-                       .where = map.sites.at(report[NSG_REPORT_CULPRIT] >> NSG_REGION_BITS),
+                       .where = map.sites.at((report[NSG_REPORT_CULPRIT] & ~NSG_BY_INDEX) >> NSG_REGION_BITS),
                        .work_item = {report[NSG_REPORT_ITEM] % nx, report[NSG_REPORT_ITEM] / nx % ny,
                                      report[NSG_REPORT_ITEM] / nx / ny}};
     detail.launch_size = launch.size.work_items();
@@ -112,7 +111,7 @@ Fault GuardLog::take_fault(const LaunchCommand& launch, const KernelSignature& k
             describe_overrun(detail, map.regions.at(region),
                              static_cast<std::int64_t>(report[NSG_REPORT_OFFSET] |
                                                        std::uint64_t{report[NSG_REPORT_OFFSET + 1]} << 32),
-                             launch, kernel);
+                             (report[NSG_REPORT_CULPRIT] & NSG_BY_INDEX) != 0, launch, kernel);
         for (std::size_t item = 0; item < launch.size.end_of_items(); ++item)
             if (log[NSG_ITEM_BITS + item / 32] >> item % 32 & 1)
                 work_items.push_back(item);

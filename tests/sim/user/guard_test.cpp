@@ -19,6 +19,8 @@ struct Stray {
 const std::vector<Stray> strays{
     {"Write", "pos[i + 1000000 * far].w += 1;", "pos", 1000005, 8},
     {"NegativeRead", "v = a[i - 6 * far];", "a", -1, 8},
+    {"UnsignedIndex", "v = a[i - 6u * far];", "a", 4294967295, 8},
+    {"MovedArgument", "a += 2; v = a[5 + far];", "a", 8, 8},
     {"MovedPointer", "global float* y = a - 1; v = y[i + 1 + 3 * far];", "a", 8, 8},
     {"InAHelper", "v = at(a + 2, 6 * far);", "a", 8, 8},
     {"WideLoad", "v = vload3(2 * far, a).x;", "a", 8, 8},
