@@ -26,8 +26,10 @@
             packs = WRITE_WAITING();                                                                                   \
             found = 0;                                                                                                 \
         }                                                                                                              \
-        if (stretch.hits)                                                                                              \
-            waiting[found++ * NS_GROUP_SIZE] = stretch;                                                                \
+        if (stretch.hits) {                                                                                            \
+            FIRST_OF(waiting, found) = stretch.first;                                                                  \
+            HITS_OF(waiting, found++) = stretch.hits;                                                                  \
+        }                                                                                                              \
     }
 #endif
 
@@ -57,8 +59,8 @@ GROUP_KERNEL void list_neighbours(REBUILD_PARAMETERS, uint count, int4 cells, __
                                   __global const uint4* restrict rough_anchors, __global uint* most_packs,
                                   LIST_PARAMETERS() TILE_PARAMETERS) {
 #if !NS_CPU
-    __local Stretch stretches[MOST_STRETCHES * NS_GROUP_SIZE];
-    __local Stretch* waiting = stretches + get_local_id(0);
+    __local uint stretches[MOST_STRETCHES * WAITING_WORDS];
+    __local uint* waiting = stretches + get_local_id(0);
 #endif
     const uint i = get_global_id(0);
     if (i >= count || !IS_REBUILD_DUE)

@@ -15,9 +15,9 @@ INLINE uint write_slots(Stretch stretch, uint found, uint room, __global uint* s
 // step, although each has its neighbours in other rows.
 //
 // Returns how many packs there now are. What has no room is only counted.
-INLINE uint write_packs(uint i, __local const Stretch* waiting, uint length, uint packs, uint capacity, uint stride,
+INLINE uint write_packs(uint i, __local const uint* waiting, uint length, uint packs, uint capacity, uint stride,
                         __global StoredPack* list) {
-    __local const Stretch* const end = waiting + length * NS_GROUP_SIZE;
+    __local const uint* const end = waiting + length * WAITING_WORDS;
     Stretch now = {0, 0};
     // A cache serves eight work-items at once if their slots differ modulo 8. So each prefers another remainder.
     uint preferred = 0x80808080u >> (i + packs * PACK_LENGTH) % 8;
@@ -26,8 +26,9 @@ INLINE uint write_packs(uint i, __local const Stretch* waiting, uint length, uin
 #pragma unroll
         for (uint k = 0; k < PACK_LENGTH; ++k) {
             if (!now.hits && waiting < end) {
-                now = *waiting;
-                waiting += NS_GROUP_SIZE;
+                now.first = FIRST_OF(waiting, 0);
+                now.hits = HITS_OF(waiting, 0);
+                waiting += WAITING_WORDS;
             }
             const uint skipped = clz(now.hits & preferred ? now.hits & preferred : now.hits);
             preferred = rotate(preferred, 31u);

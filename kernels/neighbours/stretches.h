@@ -7,6 +7,12 @@ typedef struct {
     uint first, hits;
 } Stretch;
 
+// On a GPU a particle's stretches wait in local memory. The words of neighbouring work-items lie side by side there,
+// so that each has a bank of its own.
+#define WAITING_WORDS (2 * NS_GROUP_SIZE)
+#define FIRST_OF(waiting, number) (waiting)[(number)*WAITING_WORDS]
+#define HITS_OF(waiting, number) (waiting)[(number)*WAITING_WORDS + NS_GROUP_SIZE]
+
 #define FIRST_BIT 0x80000000u
 
 #if NS_CPU

@@ -27,14 +27,14 @@ INLINE uint shift_to_places(Seat seat, int3 cell, int4 cells) {
 // Sorts the hits of each eight waiting stretches by the remainder of their places modulo 8, in place. The `hits` of the
 // r-th of the eight then hold four bits from each of them: those with the remainder r. Such a word is a *queue*.
 // Returns a bit for each queue that is not empty: four for each remainder, from the highest bit down.
-INLINE uint sort_by_remainder(__local Stretch* waiting, uint length, uint* found) {
+INLINE uint sort_by_remainder(__local uint* waiting, uint length, uint* found) {
     uint filled = 0;
 #pragma unroll 1
-    for (uint eight = 0; 8 * eight < length; ++eight, waiting += 8 * NS_GROUP_SIZE) {
+    for (uint eight = 0; 8 * eight < length; ++eight, waiting += 8 * WAITING_WORDS) {
         uint queues[8] = {0};
 #pragma unroll
         for (uint k = 0; k < 8; ++k) {
-            const uint hits = 8 * eight + k < length ? waiting[k * NS_GROUP_SIZE].hits : 0;
+            const uint hits = 8 * eight + k < length ? HITS_OF(waiting, k) : 0;
             // The product gathers every eighth bit into the highest four.
 #pragma unroll
             for (uint r = 0; r < 8; ++r)
@@ -42,7 +42,7 @@ INLINE uint sort_by_remainder(__local Stretch* waiting, uint length, uint* found
         }
 #pragma unroll
         for (uint r = 0; r < 8; ++r) {
-            waiting[r * NS_GROUP_SIZE].hits = queues[r];
+            HITS_OF(waiting, r) = queues[r];
             *found += popcount(queues[r]);
             filled |= queues[r] ? FIRST_BIT >> 4 * r >> eight : 0;
         }
@@ -55,7 +55,7 @@ INLINE uint sort_by_remainder(__local Stretch* waiting, uint length, uint* found
 // Local memory serves eight work-items at once only if their places differ modulo 8. So entry k of work-item t should
 // have the remainder t + k. When a remainder has run out, the entry is padding if the last pack has room to spare, and
 // else takes the next remainder that has not.
-INLINE uint write_tile_packs(uint item, __local Stretch* waiting, uint length, uint packs, uint capacity, uint stride,
+INLINE uint write_tile_packs(uint item, __local uint* waiting, uint length, uint packs, uint capacity, uint stride,
                              __global StoredPack* list) {
     uint found = 0;
     // It turns with each entry, so that the queues of the wanted remainder come first.
@@ -69,12 +69,12 @@ INLINE uint write_tile_packs(uint item, __local Stretch* waiting, uint length, u
             const uint wanted = (item + k) % 8, skipped = clz(filled);
             const bool pads = (skipped >= 4) & (spare > 0);
             const uint remainder = pads ? wanted : (wanted + skipped / 4) % 8;
-            __local Stretch* eight = waiting + skipped % 4 * (8 * NS_GROUP_SIZE);
-            const uint queue = eight[remainder * NS_GROUP_SIZE].hits, bit = clz(queue | 1);
+            __local uint* eight = waiting + skipped % 4 * (8 * WAITING_WORDS);
+            const uint queue = HITS_OF(eight, remainder), bit = clz(queue | 1);
             const uint rest = queue ^ FIRST_BIT >> bit;
-            const uint first = eight[bit / 4 * NS_GROUP_SIZE].first + bit % 4 * 8;
+            const uint first = FIRST_OF(eight, bit / 4) + bit % 4 * 8;
             if (!pads)
-                eight[remainder * NS_GROUP_SIZE].hits = rest;
+                HITS_OF(eight, remainder) = rest;
             filled = rotate(filled ^ (!pads & (rest == 0) ? FIRST_BIT >> skipped : 0), 4u);
             spare -= pads;
             offsets[k] = (pads ? 0 : first) + remainder;

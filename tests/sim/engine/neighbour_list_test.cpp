@@ -98,6 +98,27 @@ TEST(NeighbourList, CatchesFastMoversThatMeetHeadOn) {
         }
 }
 
+/// Each pair starts a hair within a GPU's reach of 3.5, and comes a hair within the cutoff before the list is stale.
+TEST(NeighbourList, LosesNoPairToHalfPrecision) {
+    Vectors places, velocities;
+    for (int pair = 0; pair < 100; ++pair) {
+        const Vec3 middle(-26 + 0.523 * pair, pair % 10 * 6 - 27, std::floor(pair / 10.0) * 6 - 27);
+        for (const double way : {-1, 1}) {
+            places.push_back(middle + Vec3(way * 1.7497, 0, 0));
+            velocities.emplace_back(-way * 49.99, 0, 0);
+        }
+    }
+    Scene scene = test::scene(R"(dt = 0.01
+        watch.max_speed = 1000
+        box = {size = 60, boundary = "periodic"}
+        particles = [{positions = [[0, 0, 0]]}]
+        lennard_jones = {})");
+    scene.set("particles.0.positions", places);
+    scene.set("particles.0.velocities", velocities);
+    const double each = 4 * (std::pow(2.4996, -12) - std::pow(2.4996, -6));
+    EXPECT_NEAR(start_run(test::as_gpu(100), scene)->advance(1).at(0).potential_energy / each, 100, 0.1);
+}
+
 TEST(NeighbourList, GrowsInTheMiddleOfABatch) {
     for (const auto& context : {test::context(), test::as_gpu(100)}) {
         const Scene scene =
@@ -164,7 +185,7 @@ bool lists_tiles_within(Engine& engine, std::int64_t steps) {
 TEST(NeighbourList, TilesMissNoPair) {
     for (const char* boundary : {"box.boundary=periodic", "box.boundary=[wall,periodic,open]"}) {
         const auto engine = start_run(
-            test::as_gpu(1), test::scene(hot_fluid, {"box.size=[23, 14, 17]", boundary, "particles.0.count=3000"}));
+            test::as_gpu(1), test::scene(hot_fluid, {"box.size=[23, 14.2, 17]", boundary, "particles.0.count=3000"}));
         expect_all_pairs(*engine);
         EXPECT_TRUE(lists_tiles_within(*engine, 40)) << boundary;
         expect_all_pairs(*engine);
