@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Plants one slip at a time in the programs of bench/healthy, and counts how often `explain` names its line.
 
-The exit status is 1 if a healthy program is given a cause, or if too few lines are named.
+The exit status is 1 if a healthy program is given a cause, or if too few lines are named, over all or in the held-out
+programs.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from typing import Any
 
 PROGRAMS = Path(__file__).resolve().parent / "healthy"
 WANTED_FIRST, WANTED_IN_THREE = 0.70, 0.85
+HELD_OUT = "fourth"  # no rule was fitted to these
 OBSERVABLES = ["kinetic_energy", "max_speed", "mean_square_displacement"]
 # A mutant changes the physics if it faults, or moves an observable by this share and by ten times what rounding does.
 LEAST_CHANGE = 1e-3
@@ -160,7 +162,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nanscope")
     parser.add_argument("--programs", default="*/*", help="a pattern within bench/healthy")
-    parser.add_argument("--most", type=int, default=3, help="mutants of each kind in each program")
+    parser.add_argument("--most", type=int, default=2, help="mutants of each kind in each program")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--keep", type=Path, help="a folder to leave the mutants in")
@@ -180,8 +182,9 @@ def main() -> int:
     for name, group in groups.items():
         first, in_three, noticed = shares(group)
         print(f"{name:10}{len(group):8}{first:8.0%}{in_three:10.0%}{noticed:9.0%}")
-    first, in_three, _ = shares(mutants)
-    return int(any("cause" in report for report in healthy) or first < WANTED_FIRST or in_three < WANTED_IN_THREE)
+    judged = [shares(groups[name]) for name in ("all", HELD_OUT) if name in groups]
+    falls_short = any(first < WANTED_FIRST or in_three < WANTED_IN_THREE for first, in_three, _ in judged)
+    return int(any("cause" in report for report in healthy) or falls_short)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 #include "sim/diagnose/detectors/ranking.h"
 #include "sim/diagnose/lines/lines.h"
-#include "sim/diagnose/text/odd_lines.h"
+#include "sim/diagnose/lines/ranking_of_lines.h"
 #include "sim/diagnose/unknown_cause.h"
 
 #include <algorithm>
@@ -63,15 +63,6 @@ void note_untested_laws(const Case& given, Explanation& explanation) {
     }
 }
 
-/// One slip breaks several laws. A line that is also odd in its text has two witnesses, and goes first.
-void order_findings(Investigation& investigation) {
-    std::vector<Cause>& findings = investigation.explanation.findings;
-    std::stable_partition(findings.begin(), findings.end(), [&](const Cause& finding) {
-        return finding.kind == CauseClass::Symmetry && finding.step > 0 &&
-               std::ranges::count(investigation.odd_lines(), finding.where, &OddLine::where) > 0;
-    });
-}
-
 } // namespace
 
 Explanation explain(const Case& given, const Progress& progress) {
@@ -106,8 +97,9 @@ Explanation explain(const Case& given, const Progress& progress) {
         note_untested_laws(given, explanation);
     if (explanation.cause) {
         name_launch(*explanation.cause, given.fault);
-        for (const auto follow : {find_slip_in_index, find_odd_line, find_missing_store, find_gap, find_cure,
-                                  follow_bad_operand, find_loose_guard, follow_bad_index, name_call_sites})
+        order_findings(investigation);
+        for (const auto follow : {find_slip_in_index, find_odd_line, find_missing_store, find_missing_barrier, find_gap,
+                                  find_cure, follow_bad_operand, find_loose_guard, follow_bad_index, name_call_sites})
             follow(investigation, *explanation.cause);
     }
     for (Cause& finding : explanation.findings) {
@@ -117,6 +109,7 @@ Explanation explain(const Case& given, const Progress& progress) {
         name_call_sites(investigation, finding);
     }
     order_findings(investigation);
+    share_suspects(investigation);
     if (investigation.has_replayed_other_bits())
         explanation.notes.emplace_back("The kernels do not repeat their own bits, so replays only resemble the run.");
     return std::move(explanation);

@@ -3,6 +3,7 @@
 #include "sim/diagnose/bad_operation.h"
 #include "sim/diagnose/experiments.h"
 #include "sim/diagnose/physics/step_lab.h"
+#include "sim/diagnose/text/bound_uses.h"
 #include "sim/diagnose/traced_replay.h"
 #include "sim/diagnose/workload.h"
 #include "sim/models/models.h"
@@ -85,8 +86,10 @@ const Workload& Investigation::workload() {
 
 const std::vector<OddLine>& Investigation::odd_lines() {
     if (!odd_lines_)
-        odd_lines_ = std::make_unique<std::vector<OddLine>>(odd_lines_in(
-            has_kernels() ? as_read(final_source()).files : std::vector<SourceFile>(), setup().box.dimensions()));
+        odd_lines_ = std::make_unique<std::vector<OddLine>>(
+            has_kernels()
+                ? odd_lines_in(as_read(final_source()).files, setup().box.dimensions(), uses_of_kernels(*this))
+                : std::vector<OddLine>());
     return *odd_lines_;
 }
 

@@ -20,6 +20,12 @@ struct BadOperation;
 struct OddLine;
 struct Workload;
 
+/// How strongly something speaks against a line, on the scale of likelihood.h.
+struct Testimony {
+    Location where;
+    double likelihood = 0;
+};
+
 /// What the detectors share: the run, what is known of its speeds, and the instruments. Each instrument is made when
 /// it is first asked for, so a diagnosis pays only for those that it uses.
 class Investigation {
@@ -79,8 +85,9 @@ public:
 
     const Case& given;
     const Progress& progress;
-    const Scene scene;       ///< at the end
-    Explanation explanation; ///< so far
+    const Scene scene;             ///< at the end
+    Explanation explanation;       ///< so far
+    std::vector<Testimony> trials; ///< the lines where a change was run, and mended something
     double fraction_done = 0;
 
 private:

@@ -1,5 +1,6 @@
 #include "sim/base/text.h"
 #include "sim/diagnose/detectors/ranking.h"
+#include "sim/diagnose/lines/ranking_of_lines.h"
 #include "sim/diagnose/physics/correspondence.h"
 #include "sim/diagnose/physics/questions.h"
 #include "sim/diagnose/physics/repairs.h"
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 namespace nanscope {
 
@@ -25,18 +27,29 @@ constexpr std::size_t particles_traced = 3;
 /// Of the extent of a program's particles.
 constexpr double most_mismatch = 0.15;
 
+/// It exchanges two axes. With one of them reversed too, that is a quarter turn, which a signed area, a cross product
+/// and a magnetic field keep.
 struct Mirror {
     int first = 0, second = 1;
+    double centre = 0; ///< along the first
+    bool turns = false;
     std::vector<std::size_t> differing;
 
+    Mirror as_a_turn() const { return {first, second, centre, true}; }
+
     NearbyStates image_of(const NearbyStates& pair, const Texts& axial = {}) const {
-        return pair.transformed(
-            [&](const StoredState& state) { return with_axes_exchanged(state, first, second, axial); });
+        return pair.transformed([&](const StoredState& state) {
+            const StoredState exchanged = with_axes_exchanged(state, first, second, axial);
+            return turns ? with_axis_reversed(exchanged, first, centre) : exchanged;
+        });
     }
+    /// An effect on an image, told in the terms of the state itself.
     StepEffect image_of(StepEffect effect) const {
         for (Vectors* vectors : {&effect.moves, &effect.kicks})
-            for (Vec3& vector : *vectors)
+            for (Vec3& vector : *vectors) {
+                vector[first] *= turns ? -1 : 1;
                 std::swap(vector[first], vector[second]);
+            }
         return effect;
     }
     Restatement restating(const NearbyStates& pair) const {
@@ -58,7 +71,7 @@ std::vector<Mirror> mirrors_of(const StepLab& lab, const Setup& setup) {
     std::vector<Mirror> mirrors;
     for (const auto& [first, second] : {std::pair(0, 2), {0, 1}, {1, 2}})
         if (lab.is_spread_along(first) && lab.is_spread_along(second) && are_alike(setup, first, second))
-            mirrors.push_back({first, second});
+            mirrors.push_back({first, second, setup.box.centre()[first]});
     return mirrors;
 }
 
@@ -109,38 +122,60 @@ Tape suspects_in(StepLab& lab, const NearbyStates& pair, const std::vector<Mirro
     return suspects;
 }
 
+std::vector<Repair> repairs_in(Investigation& investigation, const NearbyStates& pair, std::span<const Mirror> mirrors,
+                               bool as_turns) {
+    std::vector<Restatement> images;
+    images.reserve(mirrors.size());
+    for (const Mirror& each : mirrors)
+        images.push_back((as_turns ? each.as_a_turn() : each).restating(pair));
+    using enum Alteration::Kind;
+    return repairs_of(investigation, images, mirrors[0].differing[0], {OneMore, OneLess, OtherSign});
+}
+
+/// A model may have a handedness, or an upright axis, on purpose. A slip must then be found within what is left: all
+/// quarter turns, or only those about that axis.
+std::vector<Repair> repairs_by_turns(Investigation& investigation, const NearbyStates& pair,
+                                     const std::vector<Mirror>& broken) {
+    std::vector<Repair> repairs = repairs_in(investigation, pair, broken, true);
+    for (std::size_t plane = 0; plane < broken.size() && broken.size() == 3 && repairs.empty(); ++plane)
+        repairs = repairs_in(investigation, pair, std::span(broken).subspan(plane, 1), true);
+    return repairs;
+}
+
 Cause describe_asymmetry(Investigation& investigation, const NearbyStates& pair, const std::vector<Mirror>& broken) {
     const Mirror& mirror = broken[0];
     std::vector<std::size_t> differing = mirror.differing;
     std::ranges::sort(differing);
     Cause cause{.kind = CauseClass::Symmetry, .particles = investigation.ids_of(differing)};
     // Comparing misses a wrong sign, which leaves the sizes alike, and a loop that ends too soon makes all differ.
-    std::vector<Restatement> images;
-    images.reserve(broken.size());
-    for (const Mirror& each : broken)
-        images.push_back(each.restating(pair));
-    using enum Alteration::Kind;
-    std::vector<Repair> slips = repairs_of(investigation, images, mirror.differing[0], {OneMore, OneLess, OtherSign});
+    std::vector<Repair> slips = repairs_in(investigation, pair, broken, false);
     const bool is_by_sign = !slips.empty() && !slips[0].mending && !slips[0].operation.site.is_of_integers();
+    if (slips.empty())
+        slips = repairs_by_turns(investigation, pair, broken);
     Tape suspects = slips.empty() || is_by_sign ? suspects_in(*investigation.lab(), pair, broken) : Tape();
     // Another sign may only spoil the sound axes too, so the two steps must also first part on its line.
     if (is_by_sign && !suspects.empty() && suspects[0].site.where != slips[0].operation.site.where) {
         suspects.insert(suspects.begin() + 1, slips[0].operation);
+        investigation.trials.push_back({slips[0].operation.site.where, unlikely_slip});
         slips.clear();
     }
     if (!slips.empty())
         suspects.clear();
     const std::string others = blame_first(investigation, suspects, cause);
-    cause.summary = fmt::format("With {} and {} exchanged in the whole state, step {} treats {} of {} differently.{}{}",
-                                "xyz"[mirror.first], "xyz"[mirror.second], with_commas(pair.plain.sample.step + 1),
-                                with_commas(std::ssize(differing)),
-                                counted(static_cast<std::int64_t>(investigation.setup().particles.size()), "particle"),
-                                suspects.empty() ? ""
-                                                 : fmt::format(" The two steps first part at {}.",
-                                                               operation_text(investigation, suspects[0].site)),
-                                others);
+    cause.summary =
+        fmt::format("With {} in the whole state, step {} treats {} of {} differently.{}{}",
+                    fmt::format(fmt::runtime(mirror.turns ? "a quarter turn from {} to {}" : "{} and {} exchanged"),
+                                "xyz"[mirror.first], "xyz"[mirror.second]),
+                    with_commas(pair.plain.sample.step + 1), with_commas(std::ssize(differing)),
+                    counted(static_cast<std::int64_t>(investigation.setup().particles.size()), "particle"),
+                    suspects.empty() ? ""
+                                     : fmt::format(" The two steps first part at {}.",
+                                                   operation_text(investigation, suspects[0].site)),
+                    others);
     if (!slips.empty())
         cause.summary += blame_repairs(investigation, slips, "it treats them alike", cause);
+    else if (broken.size() == 2)
+        cause.summary += " A turn about the axis that is singled out changes nothing, so that may be meant.";
     cause.advice = "Unless one direction is meant to be special, compare the lines for x, y and z, letter by letter.";
     return cause;
 }
@@ -157,9 +192,16 @@ Answer ask_about_axes(Investigation& investigation, StepLab& lab, const StoredSt
     };
     for (Mirror& mirror : mirrors) {
         mirror.differing = differing_with(mirror, {});
+        if (!mirror.differing.empty())
+            if (std::vector<std::size_t> turned = differing_with(mirror.as_a_turn(), {});
+                turned.size() < mirror.differing.size()) {
+                mirror = mirror.as_a_turn();
+                mirror.differing = std::move(turned);
+            }
         // A buffer does not say whether it holds spins.
         if (!mirror.differing.empty() &&
-            differing_with(mirror, changed_arrays(lab.first_state(), lab.states().back())).empty())
+            differing_with({mirror.first, mirror.second}, changed_arrays(lab.first_state(), lab.states().back()))
+                .empty())
             mirror.differing.clear();
         if (const double share =
                 static_cast<double>(mirror.differing.size()) / static_cast<double>(response.moves.size());
@@ -181,10 +223,13 @@ Answer ask_about_axes(Investigation& investigation, StepLab& lab, const StoredSt
 Detection look_for_asymmetry(Investigation& investigation) {
     const Detection detection = ask_in_each_state(
         investigation, 4 * steps_per_response,
-        "Exchanging two axes that are alike, and along which the particles are spread, changed nothing but constant "
+        "Exchanging or turning two axes that are alike, and along which the particles are spread, changed nothing but "
+        "constant "
         "forces and floors",
         [&](StepLab& lab, const StoredState& state) { return ask_about_axes(investigation, lab, state); });
-    return judged(investigation, detection, "symmetry", [](const Cause&) { return true; });
+    // An axis that is meant would hide the true cause. If none is found, this becomes the cause after all.
+    return judged(investigation, detection, "symmetry",
+                  [&](const Cause& cause) { return is_borne_out(investigation, cause.where); });
 }
 
 } // namespace

@@ -45,7 +45,9 @@ std::optional<Flip> first_caught(Investigation& investigation, const StepRange& 
             for (int axis = 0; axis < 3; ++axis) {
                 const double old = before.velocities[i][axis], now = after.velocities[i][axis],
                              offset = after.positions[i][axis] - box.centre()[axis];
+                // A periodic face turns nothing round, though noise may.
                 const bool is_at_face =
+                    !box.is(axis, Boundary::Periodic) &&
                     box.size()[axis] / 2 - std::abs(offset) < reach_of_a_wall * (after.radii[i] + std::abs(old) * dt);
                 int& count = flips[i].at(static_cast<std::size_t>(axis));
                 count = is_at_face && old * now < 0 ? count + 1 : 0;

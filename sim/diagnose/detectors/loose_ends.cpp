@@ -1,4 +1,5 @@
 #include "sim/diagnose/detectors/ranking.h"
+#include "sim/diagnose/physics/questions.h"
 #include "sim/diagnose/text/lost_results.h"
 #include "sim/diagnose/wording.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 Detection look_for_missing_statement(Investigation& investigation) {
     const std::vector<TextGap> gaps = gaps_of(investigation);
-    if (gaps.empty() || !gaps[0].is_telling)
+    if (gaps.empty() || gaps[0].likelihood < least_likelihood_in_text(investigation))
         return Detection::clear("The text of the kernels uses each value that it computes, and feeds each sum.");
     const TextGap& gap = gaps[0];
     if (std::ranges::count(investigation.explanation.findings, gap.places[0], &Cause::where) > 0)

@@ -6,7 +6,7 @@
 
 namespace nanscope {
 
-// Each of these is defined in a file of its own in this folder.
+// Each of these is defined in a file of this folder.
 Detector watch_detector();
 Detector trajectory_detector();
 Detector bad_input_detector();
@@ -41,6 +41,8 @@ Detector gradient_detector();
 Detector cutoff_detector();
 Detector loose_ends_detector();
 Detector stray_axis_detector();
+Detector idiom_detector();
+Detector drift_detector();
 Detector momentum_detector();
 Detector angular_momentum_detector();
 Detector barrier_detector();
@@ -91,7 +93,9 @@ inline std::vector<Detector> ranked_detectors() {
         reflection_detector(),
         cutoff_detector(),
         gradient_detector(),
+        drift_detector(),
         stray_axis_detector(),
+        idiom_detector(),
         idle_kernel_detector(),
         loose_ends_detector(),
         lost_increments_detector(),

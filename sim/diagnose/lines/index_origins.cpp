@@ -1,4 +1,5 @@
 #include "sim/diagnose/lines/lines.h"
+#include "sim/diagnose/lines/source_of_cause.h"
 #include "sim/diagnose/text/variables.h"
 #include "sim/diagnose/wording.h"
 
@@ -21,15 +22,11 @@ bool is_an_index(const Statement& statement, std::string_view name) {
 } // namespace
 
 void follow_bad_index(Investigation& investigation, Cause& cause) {
-    if (cause.kind != CauseClass::OutOfBounds || !cause.other_suspects.empty() || !investigation.has_kernels())
+    if (cause.kind != CauseClass::OutOfBounds || !cause.other_suspects.empty())
         return;
-    const std::vector<SourceFile>& files = investigation.final_source().files;
-    const auto file = std::ranges::find(files, cause.where.file, &SourceFile::name);
-    if (file == files.end())
-        return;
-    const std::vector<Word> words = words_of(file->text);
+    const SourceOfCause source(investigation, cause);
     int latest = 0;
-    for (const FunctionText& function : functions_in(file->text, words))
+    for (const FunctionText& function : source.functions())
         for (const LocalVariable& variable : variables_of(function, false)) {
             const auto is_the_access = [&](std::size_t read) {
                 return function.statements[read].line == cause.where.line &&
@@ -41,7 +38,7 @@ void follow_bad_index(Investigation& investigation, Cause& cause) {
         }
     if (latest == 0)
         return;
-    cause.other_suspects.push_back({file->name, latest});
+    cause.other_suspects.push_back({cause.where.file, latest});
     cause.summary += fmt::format(" The index comes from {}.", line_text(investigation, cause.other_suspects[0]));
 }
 

@@ -41,8 +41,14 @@ void find_slip_in_index(Investigation& investigation, Cause& cause) {
     std::int64_t tries_left = steps_within(index_search_budget.for_run(work, 1), work_per_restart + 2 * work);
     // A loop that ends sooner avoids a zero by leaving out the pair that has it, which says nothing.
     const auto may_lead_there = [&](const TraceSite& site) {
+        const bool is_a_call_away = std::ranges::any_of(sites, [&](const TraceSite& call) {
+            return call.operation == "call" &&
+                   (call.expression == site.function
+                        ? call.function == access->function
+                        : call.expression == access->function && call.function == site.function);
+        });
         return is_zero ? site.operation != "integer bound"
-                       : site.function == access->function && site.where.line <= cause.where.line;
+                       : is_a_call_away || (site.function == access->function && site.where.line <= cause.where.line);
     };
     std::vector<Repair> repairs;
     for (std::size_t number = 0; number < sites.size() && access != sites.end(); ++number)

@@ -11,9 +11,12 @@ namespace nanscope {
 void find_slip_in_index(Investigation& investigation, Cause& cause);
 /// For a buffer that is never written, or particles that never move: the end of the kernel that should store them.
 void find_missing_store(Investigation& investigation, Cause& cause);
-/// For any fault: a line that is unlike its copies for the other axes, if the run holds once it is mended.
+/// For a race between the rounds of a loop: the end of that loop.
+void find_missing_barrier(Investigation& investigation, Cause& cause);
+/// For any fault: a line that is unlike its copies for the other axes or an idiom, if the run holds once it is mended.
 void find_odd_line(Investigation& investigation, Cause& cause);
-/// For a fault without a line: that of a broken law, or else of a change of sign after which the run holds.
+/// For a fault that speeds or places have led up to: the line of a broken law, or of a change of sign after which the
+/// run holds.
 void find_cure(Investigation& investigation, Cause& cause);
 /// For a particle that gets out, or an unknown cause: the place where a statement seems to be missing.
 void find_gap(Investigation& investigation, Cause& cause);

@@ -1,5 +1,6 @@
 #include "sim/base/text.h"
 #include "sim/diagnose/lines/lines.h"
+#include "sim/diagnose/lines/source_of_cause.h"
 #include "sim/diagnose/text/variables.h"
 #include "sim/diagnose/wording.h"
 
@@ -46,21 +47,17 @@ std::string_view test_that_admits_zero(const FunctionText& function, std::size_t
 } // namespace
 
 void find_loose_guard(Investigation& investigation, Cause& cause) {
-    if (cause.kind != CauseClass::DivisionByZero || !investigation.has_kernels())
+    if (cause.kind != CauseClass::DivisionByZero)
         return;
-    const std::vector<SourceFile>& files = investigation.final_source().files;
-    const auto file = std::ranges::find(files, cause.where.file, &SourceFile::name);
-    if (file == files.end())
-        return;
-    const std::vector<Word> words = words_of(file->text);
+    const SourceOfCause source(investigation, cause);
     const std::string divisor = cause.expression.substr(cause.expression.rfind('/') + 1);
-    for (const FunctionText& function : functions_in(file->text, words)) {
+    for (const FunctionText& function : source.functions()) {
         const std::set<std::string_view> names = names_behind(divisor, function, cause.where.line);
         for (std::size_t number = function.statements.size(); number-- > 0;) {
             const std::string_view test = test_that_admits_zero(function, number, cause.where.line, names);
             if (test.empty())
                 continue;
-            const Location where{file->name, function.statements[number].line};
+            const Location where{cause.where.file, function.statements[number].line};
             cause.summary += fmt::format(" The test {} on {} lets a zero through.", in_quotes(test),
                                          line_text(investigation, where));
             std::erase(cause.other_suspects, where);

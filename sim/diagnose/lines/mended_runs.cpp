@@ -51,8 +51,7 @@ void find_odd_line(Investigation& investigation, Cause& cause) {
                                                   odd_line_text(investigation, odd), with_commas(steps));
         // These two name nothing that is wrong in the kernels.
         if (cause.kind == CauseClass::Unknown || cause.kind == CauseClass::TimeStep)
-            cause = {
-                .kind = CauseClass::Symmetry, .step = cause.step, .particles = cause.particles, .summary = sentences};
+            cause = {.kind = odd.effect, .step = cause.step, .particles = cause.particles, .summary = sentences};
         else
             cause.summary += ' ' + sentences;
         std::erase(cause.other_suspects, odd.where);
@@ -61,7 +60,11 @@ void find_odd_line(Investigation& investigation, Cause& cause) {
         cause.where = odd.where;
         cause.expression = odd.found;
         cause.operands.clear();
-        cause.advice = fmt::format("Make {} like the code for the other axes.", line_text(investigation, odd.where));
+        cause.advice =
+            fmt::format(fmt::runtime(odd.kind == OddLine::Kind::Idiom ? "Correct {}."
+                                                                      : "Make {} like the code for the other axes."),
+                        line_text(investigation, odd.where));
+        investigation.trials.push_back({odd.where, likely_slip});
         std::erase_if(investigation.explanation.findings,
                       [&](const Cause& finding) { return finding.where == odd.where; });
         return;

@@ -1,6 +1,7 @@
 #include "sim/diagnose/physics/questions.h"
 
 #include "sim/base/text.h"
+#include "sim/diagnose/lines/ranking_of_lines.h"
 #include "sim/diagnose/physics/state_columns.h"
 #include "sim/diagnose/time_step_ladder.h"
 #include "sim/diagnose/wording.h"
@@ -89,13 +90,21 @@ Detection ask_in_each_state(Investigation& investigation, std::int64_t lab_steps
 }
 
 std::optional<Detection> unless_a_line_is_named(const Investigation& investigation) {
-    if (std::ranges::none_of(investigation.explanation.findings, [](const Cause& finding) {
-            return finding.where.line > 0 &&
+    if (std::ranges::none_of(investigation.explanation.findings, [&](const Cause& finding) {
+            return is_borne_out(investigation, finding.where) &&
                    (finding.kind == CauseClass::Symmetry || finding.kind == CauseClass::Momentum ||
                     finding.kind == CauseClass::Neighbours);
         }))
         return std::nullopt;
     return Detection::not_checked("Another law is broken, on a line that may break this one too.");
+}
+
+double least_likelihood_in_text(const Investigation& investigation) {
+    const bool is_wrong_in_a_step =
+        std::ranges::any_of(investigation.explanation.findings, [](const Cause& finding) { return finding.step > 0; });
+    const std::optional<Cause>& cause = investigation.explanation.cause;
+    return is_wrong_in_a_step || (investigation.given.fault && (!cause || cause->where.line == 0)) ? plausible_slip
+                                                                                                   : likely_slip;
 }
 
 bool is_binding(const Investigation& investigation, std::string_view law) {

@@ -37,8 +37,11 @@ Detection ask_in_each_state(Investigation& investigation, std::int64_t lab_steps
                             const std::function<Answer(StepLab&, const StoredState&)>& ask);
 
 /// One slip breaks several laws. For those that count only with a search for the line, this says that there is no
-/// need of one, if a broken law has been followed to a line already.
+/// need of one, if a broken law has been mended at a line already.
 std::optional<Detection> unless_a_line_is_named(const Investigation& investigation);
+
+/// From which likelihood a sign in the text is a finding. It takes less once something has been seen to be wrong.
+double least_likelihood_in_text(const Investigation& investigation);
 
 /// Whether watch.laws has this one. A law that is broken is often meant to be, so only then is that a cause by itself.
 bool is_binding(const Investigation& investigation, std::string_view law);

@@ -71,6 +71,11 @@ KernelChange Repair::change() const {
     return mending ? KernelChange{.mending = mending} : KernelChange{.alteration = alteration};
 }
 
+bool Repair::leaves_something_out() const {
+    return !mending &&
+           (alteration.kind == Alteration::Kind::FirstAlone || alteration.kind == Alteration::Kind::SecondAlone);
+}
+
 std::string Repair::text() const {
     const bool is_test = operation.site.operation == "integer test";
     switch (alteration.kind) {
@@ -165,10 +170,18 @@ std::vector<Repair> repairs_of(Investigation& investigation, const std::vector<R
         });
 }
 
-std::string blame_repairs(const Investigation& investigation, const std::vector<Repair>& repairs,
-                          const std::string& outcome, Cause& cause) {
+std::string blame_repairs(Investigation& investigation, const std::vector<Repair>& repairs, const std::string& outcome,
+                          Cause& cause) {
     if (repairs.empty())
         return " No change to a single operation was found that mends it.";
+    // The more lines there are that mend it, the less each is to blame.
+    std::vector<Location> heard;
+    for (const Repair& repair : repairs)
+        if (const Location& where = repair.operation.site.where;
+            !repair.leaves_something_out() && std::ranges::count(heard, where) == 0) {
+            heard.push_back(where);
+            investigation.trials.push_back({where, plausible_slip / static_cast<double>(heard.size())});
+        }
     std::vector<TraceRecord> suspects;
     std::ranges::transform(repairs, std::back_inserter(suspects), &Repair::operation);
     const std::string others = blame_first(investigation, suspects, cause);

@@ -14,6 +14,9 @@ struct Repair {
     static Repair of(const OddLine& odd);
     KernelChange change() const;
 
+    /// A law holds the more easily the less there is of a force, so such a repair says little.
+    bool leaves_something_out() const;
+
     /// "with its sign changed"
     std::string text() const;
 };
@@ -37,8 +40,8 @@ std::vector<Repair> repairs_of(Investigation& investigation, const std::vector<R
                                std::size_t item, const std::vector<Alteration::Kind>& kinds);
 
 /// Blames the first, and returns the sentences that say so. `outcome` is what the step then does.
-std::string blame_repairs(const Investigation& investigation, const std::vector<Repair>& repairs,
-                          const std::string& outcome, Cause& cause);
+std::string blame_repairs(Investigation& investigation, const std::vector<Repair>& repairs, const std::string& outcome,
+                          Cause& cause);
 
 /// The size of a difference, as a share of the size of what was expected.
 double share_changed(const Vectors& found, const Vectors& expected);

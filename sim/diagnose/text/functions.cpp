@@ -71,6 +71,17 @@ private:
                                                                  : Simple;
     }
 
+    /// A macro such as `BOUNCE(x)` may stand without a semicolon.
+    std::size_t end_of_simple_statement() const {
+        const auto is_a_name = [&](std::size_t at) {
+            return at < words_.size() && std::isalpha(static_cast<unsigned char>(words_[at].text[0])) != 0;
+        };
+        if (is_a_name(at_) && !is_at("return") && at_ + 1 < words_.size() && words_[at_ + 1].text == "(")
+            if (const std::size_t next = find_outside_brackets(words_, at_ + 1, ")") + 1; is_a_name(next))
+                return next;
+        return find_outside_brackets(words_, at_, ";");
+    }
+
     void parse_statement(std::size_t parent, int depth) {
         if (at_ >= words_.size() || is_at(";")) {
             ++at_;
@@ -79,7 +90,7 @@ private:
         const std::size_t first = at_;
         const Statement::Kind kind = kind_here(depth);
         if (kind == Statement::Kind::Simple)
-            at_ = find_outside_brackets(words_, at_, ";");
+            at_ = end_of_simple_statement();
         else if (is_at("else") || is_at("do"))
             ++at_;
         else if (kind != Statement::Kind::Block)
@@ -110,6 +121,11 @@ private:
 
 bool is_variable(Words words, std::size_t at, std::string_view name) {
     return words[at].text == name && (at == 0 || (words[at - 1].text != "." && words[at - 1].text != "->"));
+}
+
+bool is_barrier(const Statement& statement) {
+    return statement.mentions("barrier") || statement.mentions("work_group_barrier") ||
+           statement.mentions("__syncthreads");
 }
 
 bool Statement::mentions(std::string_view name) const {

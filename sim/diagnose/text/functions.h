@@ -35,6 +35,8 @@ struct FunctionText {
 /// `words` are those of the source.
 std::vector<FunctionText> functions_in(std::string_view source, std::span<const Word> words);
 
+bool is_barrier(const Statement& statement);
+
 /// Whether this word is that variable, and not a member of the same name.
 bool is_variable(std::span<const Word> words, std::size_t at, std::string_view name);
 

@@ -5,6 +5,7 @@
 
 #include "sim/base/text.h"
 #include "sim/base/value.h"
+#include "sim/diagnose/text/step_parts.h"
 #include "sim/diagnose/text/variables.h"
 #include "sim/user/frontend/tokens.h"
 
@@ -13,6 +14,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <list>
+#include <numeric>
 #include <optional>
 
 namespace nanscope {
@@ -26,11 +28,15 @@ using Names = std::set<std::string_view>;
 enum class LooseEnd {
     EmptyBranch,
     MissingAxis,
+    UnfilledArray,
     LostCopy,
+    KnownArgument,
+    TellingPart,
     UnusedValue,
     IdleCopy,
     EmptySum,
     SpareOutput,
+    MissingPart,
     SpareArgument,
     UnusedSum
 };
@@ -40,7 +46,7 @@ struct Sign {
     std::string_view name;
     std::string text;
     std::vector<int> lines;
-    bool is_spare = false; ///< an argument that is not used
+    bool is_weak = false; ///< sound code has such signs too, as it has arguments that are not used
 };
 
 bool has_word(Words words, std::string_view text) {
@@ -83,9 +89,10 @@ bool is_computed(Words value) {
 
 class LooseEndFinder {
 public:
-    LooseEndFinder(const FunctionText& function, const KernelUses& uses, const Names& in_macros, bool has_references)
-        : function_(function), statements_(function.statements), uses_(uses), in_macros_(in_macros),
-          variables_(variables_of(function, has_references)) {
+    LooseEndFinder(const ParsedFunction& parsed, const QuantityFlow& quantities, const KernelUses& uses,
+                   const Names& in_macros, bool has_references)
+        : parsed_(parsed), quantities_(quantities), function_(parsed.outline), statements_(function_.statements),
+          uses_(uses), in_macros_(in_macros), variables_(variables_of(function_, has_references)) {
         std::erase_if(variables_, [&](const LocalVariable& variable) { return in_macros.contains(variable.name); });
     }
 
@@ -99,8 +106,10 @@ public:
             look_for_unused_value(*variable);
         for (std::size_t number = 0; number < function_.parameters.size() && !statements_.empty(); ++number)
             look_at_parameter(number);
-        for (std::size_t number = 0; number < statements_.size(); ++number)
+        for (std::size_t number = 0; number < statements_.size(); ++number) {
             look_for_empty_branch(number);
+            look_for_unfilled_array(number);
+        }
         return std::move(signs_);
     }
 
@@ -134,6 +143,33 @@ private:
                               {},
                               fmt::format("The test on line {} guards nothing.", test.line),
                               {test.line}});
+    }
+
+    /// A tile is filled just before the barrier that its readers wait at.
+    void look_for_unfilled_array(std::size_t number) {
+        const Words words = statements_[number].words, bare = without_type(words);
+        if (bare.size() == words.size() || bare.size() < 2 || bare[1].text != "[" ||
+            assignment_in(bare) < bare.size() || words[0].text == "return" || in_macros_.contains(bare[0].text))
+            return;
+        std::optional<std::size_t> first_read;
+        bool may_be_filled = false;
+        for (std::size_t later = number + 1; later < function_.end_of_scope(number); ++later)
+            for_each_part(parsed_.expressions[later], [&](const ExpressionPath& path) {
+                if (path.back()->kind != Subexpression::Kind::Access || path.back()->name != bare[0].text)
+                    return;
+                const Subexpression& parent = *path[path.size() - (path.size() > 1 ? 2 : 1)];
+                may_be_filled |= path.back()->parts.empty() || parent.name == "&" || path.size() == 1 ||
+                                 (parent.is({"="}) && path.back() == parent.parts.data());
+                first_read = first_read.value_or(later);
+            });
+        if (may_be_filled || !first_read)
+            return;
+        const auto barrier = std::find_if(statements_.begin() + static_cast<std::ptrdiff_t>(number),
+                                          statements_.begin() + static_cast<std::ptrdiff_t>(*first_read), is_barrier);
+        signs_.push_back({LooseEnd::UnfilledArray,
+                          bare[0].text,
+                          fmt::format("Nothing fills the array {}.", bare[0].text),
+                          {barrier->line}});
     }
 
     void look_for_unused_value(const LocalVariable& variable) {
@@ -217,12 +253,24 @@ private:
         const bool may_be_stored = std::ranges::any_of(function_.parameters, [&](Words parameter) {
             return parameter.back().text == buffer && is_writable(parameter);
         });
-        if (is_advanced && may_be_stored && !is_stored && stores_into(buffer) == 0 && last_store() != Statement::none)
+        // A guess that is stored elsewhere may come back in another kernel.
+        if (is_advanced && may_be_stored && !is_stored && stores_into(buffer) == 0 && last_store() != Statement::none &&
+            !is_stored_elsewhere(buffer))
             signs_.push_back(
                 {LooseEnd::LostCopy,
                  copy.name,
                  fmt::format("The value that {} takes from {} is advanced, but never stored.", copy.name, buffer),
-                 {statements_[last_store()].line, line_after(function_.outermost_around(copy.last_write()))}});
+                 {last_store() > copy.last_write() ? statements_[last_store()].line : last_line_in(Statement::none) + 1,
+                  line_after(function_.outermost_around(copy.last_write()))}});
+    }
+
+    bool is_stored_elsewhere(std::string_view buffer) const {
+        return std::ranges::any_of(quantities_.functions(), [&](const ParsedFunction& other) {
+            return !uses_.starters.contains(other.outline.name) &&
+                   std::ranges::any_of(other.expressions, [&](const Subexpression& each) {
+                       return each.is({"="}) && each.parts[0].name == buffer;
+                   });
+        });
     }
 
     std::ptrdiff_t stores_into(std::string_view buffer) const {
@@ -256,7 +304,8 @@ private:
             return;
         std::vector<int> lines;
         if (const auto use = number > 0 ? first_use_of(function_.parameters[number - 1].back().text) : std::nullopt)
-            lines.push_back(is_output ? line_after(function_.outermost_around(*use)) : statements_[*use].line + 1);
+            if (!is_output || is_writable(function_.parameters[number - 1]))
+                lines.push_back(is_output ? line_after(function_.outermost_around(*use)) : statements_[*use].line + 1);
         if (const auto use = number + 1 < function_.parameters.size()
                                  ? first_use_of(function_.parameters[number + 1].back().text)
                                  : std::nullopt)
@@ -264,11 +313,18 @@ private:
         const bool is_stored_last = is_output && (number == 0 || number + 1 == function_.parameters.size() ||
                                                   !is_writable(function_.parameters[number + 1]));
         lines.insert(is_stored_last ? lines.begin() : lines.end(), last_line_in(Statement::none));
-        signs_.push_back({is_output ? LooseEnd::SpareOutput : LooseEnd::SpareArgument, name,
-                          fmt::format("It takes {}, and never uses it.", name), lines});
-        signs_.back().is_spare = true;
+        const std::optional<int> usual = is_output ? std::nullopt : usual_line_for(name, parsed_, quantities_);
+        if (usual)
+            lines.insert(lines.begin(), *usual);
+        signs_.push_back({is_output ? LooseEnd::SpareOutput
+                          : usual   ? LooseEnd::KnownArgument
+                                    : LooseEnd::SpareArgument,
+                          name, fmt::format("It takes {}, and never uses it.", name), lines});
+        signs_.back().is_weak = true;
     }
 
+    const ParsedFunction& parsed_;
+    const QuantityFlow& quantities_;
     const FunctionText& function_;
     const std::vector<Statement>& statements_;
     const KernelUses& uses_;
@@ -281,7 +337,7 @@ private:
 void add_missing_axes(const SourceFile& file, const FunctionText& function, std::span<const OddLine> odd_lines,
                       std::vector<Sign>& signs) {
     for (const OddLine& odd : odd_lines) {
-        if (odd.kind != OddLine::Kind::MissingLine || odd.where.file != file.name ||
+        if (odd.kind != OddLine::Kind::MissingLine || odd.likelihood < possible_slip || odd.where.file != file.name ||
             odd.where.line < function.statements[0].line || odd.where.line > function.statements.back().last_line)
             continue;
         const std::vector<Word> expected = words_of(odd.expected);
@@ -296,7 +352,8 @@ void add_missing_axes(const SourceFile& file, const FunctionText& function, std:
 TextGap gap_from(const SourceFile& file, const FunctionText& function, std::vector<Sign> signs) {
     constexpr std::size_t most_signs = 4, most_places = 3;
     std::ranges::stable_sort(signs, {}, &Sign::kind);
-    TextGap gap{.function = std::string(function.name), .is_telling = !std::ranges::all_of(signs, &Sign::is_spare)};
+    TextGap gap{.function = std::string(function.name), .is_telling = !std::ranges::all_of(signs, &Sign::is_weak)};
+    gap.likelihood = gap.is_telling ? likely_slip : plausible_slip;
     Texts sentences;
     for (const Sign& sign : std::span(signs).first(std::min(most_signs, signs.size())))
         sentences.push_back(sign.text);
@@ -314,7 +371,8 @@ TextGap gap_from(const SourceFile& file, const FunctionText& function, std::vect
 std::vector<TextGap> gaps_in(const std::vector<SourceFile>& files, const KernelUses& uses,
                              std::span<const OddLine> odd_lines) {
     std::list<std::vector<Word>> words;
-    std::list<std::pair<const SourceFile*, FunctionText>> unreached, reached;
+    std::vector<FunctionText> outlines;
+    std::vector<const SourceFile*> homes;
     Names in_macros, called(uses.launched.begin(), uses.launched.end());
     bool has_references = false;
     for (const SourceFile& file : files) {
@@ -324,28 +382,51 @@ std::vector<TextGap> gaps_in(const std::vector<SourceFile>& files, const KernelU
         });
         for (FunctionText& function : functions_in(file.text, words.emplace_back(words_of(file.text)))) {
             has_references |= std::ranges::any_of(function.parameters, [](Words each) { return has_word(each, "&"); });
-            unreached.emplace_back(&file, std::move(function));
+            outlines.push_back(std::move(function));
+            homes.push_back(&file);
         }
     }
-    std::vector<TextGap> gaps;
-    const auto is_called = [&](const auto& entry) { return called.contains(entry.second.name); };
+    const QuantityFlow quantities(std::move(outlines), uses);
+    std::list<std::size_t> unreached(homes.size());
+    std::iota(unreached.begin(), unreached.end(), 0);
+    std::map<std::size_t, std::vector<Sign>> signs_by_function;
+    const auto is_called = [&](std::size_t number) {
+        return called.contains(quantities.functions()[number].outline.name);
+    };
     for (auto next = std::ranges::find_if(unreached, is_called); next != unreached.end();
          next = std::ranges::find_if(unreached, is_called)) {
-        reached.splice(reached.end(), unreached, next);
-        const SourceFile& file = *next->first;
-        const FunctionText& function = next->second;
+        const std::size_t number = *next;
+        const SourceFile& file = *homes[number];
+        const ParsedFunction& parsed = quantities.functions()[number];
+        const FunctionText& function = parsed.outline;
+        unreached.erase(next);
         for (const Statement& statement : function.statements)
             for (const Word& word : statement.words)
                 called.insert(word.text);
-        std::vector<Sign> signs = LooseEndFinder(function, uses, in_macros, has_references).find();
+        std::vector<Sign> signs = LooseEndFinder(parsed, quantities, uses, in_macros, has_references).find();
         if (signs.empty())
             continue;
         add_missing_axes(file, function, odd_lines, signs);
-        gaps.push_back(gap_from(file, function, std::move(signs)));
+        signs_by_function[number] = std::move(signs);
     }
+    // Where an argument is left over, that is where the part was.
+    const bool has_loose_ends = !signs_by_function.empty();
+    for (const MissingPart& part : missing_parts(quantities, uses))
+        if (const auto number = static_cast<std::size_t>(part.function - quantities.functions().data());
+            !has_loose_ends || signs_by_function.contains(number))
+            signs_by_function[number].push_back({part.is_telling ? LooseEnd::TellingPart : LooseEnd::MissingPart,
+                                                 {},
+                                                 part.sign,
+                                                 part.lines,
+                                                 !part.is_telling});
+    std::vector<TextGap> gaps;
+    for (auto& [number, signs] : signs_by_function)
+        gaps.push_back(gap_from(*homes[number], quantities.functions()[number].outline, std::move(signs)));
     // Whoever leaves spare arguments in does so in many places. One in code that is otherwise tidy is a sign.
-    if (gaps.size() == 1 && uses.launched.size() > 1)
+    if (gaps.size() == 1 && has_loose_ends && uses.launched.size() > 1) {
         gaps[0].is_telling = true;
+        gaps[0].likelihood = likely_slip;
+    }
     std::ranges::stable_sort(gaps, std::greater(), &TextGap::is_telling);
     return gaps;
 }

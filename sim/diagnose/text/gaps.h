@@ -14,12 +14,7 @@ struct TextGap {
     std::vector<Location> places; ///< the likeliest first
     std::string signs;            ///< in whole sentences
     bool is_telling = false;      ///< else it has no more than the spare arguments that healthy code has too
-};
-
-/// What the scene does with the kernels.
-struct KernelUses {
-    std::set<std::string, std::less<>> launched;
-    std::set<std::string, std::less<>> time_steps; ///< the arguments that get dt
+    double likelihood = 0;        ///< that the first place is a slip
 };
 
 /// In the launched kernels and all that they call, the telling ones first.

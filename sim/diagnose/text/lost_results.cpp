@@ -1,9 +1,9 @@
 #include "sim/diagnose/text/lost_results.h"
 
 #include "sim/base/text.h"
+#include "sim/diagnose/text/bound_uses.h"
 #include "sim/diagnose/text/phrases.h"
 #include "sim/diagnose/traced_replay.h"
-#include "sim/user/binding/names.h"
 #include "sim/user/frontend/tokens.h"
 
 #include <fmt/format.h>
@@ -122,14 +122,8 @@ std::string LostResult::text() const {
 }
 
 std::vector<TextGap> gaps_of(Investigation& investigation) {
-    KernelUses uses;
-    if (const KernelInfo* info = investigation.run().engine().kernel_info())
-        for (const BindingRow& row : info->bindings) {
-            uses.launched.insert(row.kernels.begin(), row.kernels.end());
-            if (row.gets == meaning_of(ValueSource::Dt))
-                uses.time_steps.insert(row.argument);
-        }
-    return gaps_in(as_read(investigation.final_source()).files, uses, investigation.odd_lines());
+    return gaps_in(as_read(investigation.final_source()).files, uses_of_kernels(investigation),
+                   investigation.odd_lines());
 }
 
 std::vector<LostResult> lost_results(Investigation& investigation) {

@@ -22,9 +22,14 @@ std::string quoted_on_one_line(const std::string& code) {
 
 } // namespace
 
-std::span<const OddLine> mendings_to_try(Investigation& investigation) {
-    const std::span<const OddLine> all = investigation.odd_lines();
-    return all.first(investigation.abilities().can_be_varied ? std::min(most_mendings, all.size()) : 0);
+std::vector<std::reference_wrapper<const OddLine>> mendings_to_try(Investigation& investigation) {
+    std::vector<std::reference_wrapper<const OddLine>> worthy;
+    // To give x the floor of y would make the axes alike, and mend nothing.
+    for (const OddLine& odd : investigation.odd_lines())
+        if (investigation.abilities().can_be_varied && worthy.size() < most_mendings &&
+            (odd.likelihood >= possible_slip || odd.kind == OddLine::Kind::OtherValue))
+            worthy.emplace_back(odd);
+    return worthy;
 }
 
 std::unique_ptr<Engine> engine_with_mending(const Investigation& investigation, Setup setup, const OddLine& odd) {
@@ -41,13 +46,15 @@ std::unique_ptr<Engine> engine_with_mending(const Investigation& investigation, 
 }
 
 std::string odd_line_text(const Investigation& investigation, const OddLine& odd) {
-    const std::string line = line_text(investigation, odd.where),
-                      sibling = line_text(investigation, {odd.where.file, odd.sibling_line});
+    const std::string line = line_text(investigation, odd.where), expected = quoted_on_one_line(odd.expected);
     if (odd.found.empty())
-        return fmt::format("Two axes have a statement, on {} and {}, but the third has no {}.", line, sibling,
-                           quoted_on_one_line(odd.expected));
+        return fmt::format("{}Near {} there is no {}, to match {}.", odd.reason.empty() ? "" : odd.reason + ' ', line,
+                           expected, line_text(investigation, {odd.where.file, odd.sibling_line}));
+    if (!odd.reason.empty())
+        return fmt::format("On {} stands {}, where {} is usual. {}", line, quoted_on_one_line(odd.found), expected,
+                           odd.reason);
     return fmt::format("On {} stands {}, where the code for the other axes suggests {}.", line,
-                       quoted_on_one_line(odd.found), quoted_on_one_line(odd.expected));
+                       quoted_on_one_line(odd.found), expected);
 }
 
 } // namespace nanscope

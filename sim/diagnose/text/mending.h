@@ -3,13 +3,13 @@
 #include "sim/diagnose/investigation.h"
 #include "sim/diagnose/text/odd_lines.h"
 
+#include <functional>
 #include <memory>
-#include <span>
 
 namespace nanscope {
 
 /// The odd lines that are worth a build each. None where the kernels cannot be built anew, as a program's cannot.
-std::span<const OddLine> mendings_to_try(Investigation& investigation);
+std::vector<std::reference_wrapper<const OddLine>> mendings_to_try(Investigation& investigation);
 
 /// Null if the mended text does not build.
 std::unique_ptr<Engine> engine_with_mending(const Investigation& investigation, Setup setup, const OddLine& odd);

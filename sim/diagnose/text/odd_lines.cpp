@@ -4,7 +4,8 @@
 #include "sim/diagnose/text/odd_lines.h"
 
 #include "sim/base/value.h"
-#include "sim/diagnose/text/phrases.h"
+#include "sim/diagnose/text/axis_counts.h"
+#include "sim/diagnose/text/idioms.h"
 
 #include <algorithm>
 #include <array>
@@ -19,8 +20,8 @@ namespace {
 
 using Copies = std::vector<const Phrase*>;
 
-/// The third copy is looked for within so many lines of the two others.
-constexpr int farthest_copy = 40;
+/// The third copy is looked for within so many words of the two others.
+constexpr int farthest_copy = 500;
 
 std::string without_axes(const Phrase& phrase) {
     std::string text;
@@ -48,7 +49,7 @@ std::vector<std::size_t> columns_with(std::size_t count, const Copies& copies) {
 Texts texts_of(const Phrase& phrase) {
     Texts texts;
     for (const Word& word : phrase.words)
-        texts.emplace_back(word.text);
+        texts.push_back(word.along(word.axis));
     return texts;
 }
 
@@ -77,12 +78,8 @@ bool differ_in_a_value(const Texts& a, const Texts& b) {
 
 class OddLineFinder {
 public:
-    OddLineFinder(const SourceFile& file, int dimensions)
-        : file_(file), dimensions_(dimensions), words_(words_of(file.text)), phrases_(phrases_of(words_)) {
-        for (std::size_t at = 0; at < file.text.size(); ++at)
-            if (file.text[at] == '\n')
-                line_ends_.push_back(at);
-    }
+    OddLineFinder(const SourceFile& file, int dimensions, std::span<const Word> words, std::span<const Phrase> phrases)
+        : file_(file), dimensions_(dimensions), words_(words), phrases_(phrases) {}
 
     std::vector<OddLine> find() {
         std::map<std::pair<std::size_t, std::string>, Copies> groups;
@@ -91,8 +88,8 @@ public:
             scopes_[phrase.scope].push_back(&phrase);
         }
         for (const auto& [key, copies] : groups) {
-            if (copies.size() == 2)
-                look_at_pair(copies);
+            if (copies.size() == 2 && dimensions_ == 3 && !columns_with(2, copies).empty())
+                look_for_third(copies, columns_with(2, copies));
             for (auto first = copies.begin(); copies.size() % 3 == 0 && first != copies.end(); first += 3)
                 look_at_triple({first, first + 3}, copies.size() == 3);
         }
@@ -101,32 +98,14 @@ public:
     }
 
 private:
-    std::size_t offset_of(const Phrase& phrase) const {
-        return static_cast<std::size_t>(phrase.text().data() - file_.text.data());
-    }
-
-    int line_at(const char* place) const {
-        const auto offset = static_cast<std::size_t>(place - file_.text.data());
-        return static_cast<int>(std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin()) + 1;
-    }
-
-    int line_of(const Phrase& phrase) const { return line_at(phrase.text().data()); }
-
-    void add_axis(OddLine::Kind kind, const Phrase& odd, std::size_t column, int axis, const Phrase& sibling) {
-        Texts words = texts_of(odd);
-        words[column] = odd.words[column].along(axis);
-        found_.push_back({kind,
-                          {file_.name, line_at(odd.words[column].text.data())},
-                          std::string(odd.text()),
-                          spelled_like(odd, words),
-                          line_of(sibling),
-                          offset_of(odd)});
+    void add_axis(OddLine::Kind kind, const Phrase& odd, std::size_t column, int axis) {
+        found_.push_back(OddLine::of_word(file_, kind, odd.text(), odd.words[column].text,
+                                          odd.words[column].along(axis),
+                                          kind == OddLine::Kind::StrayAxis ? sure_slip : likely_slip));
     }
 
     void look_at_triple(const Copies& copies, bool is_alone) {
         const std::vector<std::size_t> odd = columns_with(2, copies), whole = columns_with(3, copies);
-        if (odd.empty() && !whole.empty())
-            look_at_signs(copies);
         if (odd.size() != 1 || (whole.empty() && !is_alone))
             return;
         // The odd column should follow a whole one at some distance. Without one, it should run up or down.
@@ -147,38 +126,7 @@ private:
                     rows.push_back(row);
             if (rows.size() == 1)
                 return add_axis(whole.empty() ? OddLine::Kind::SameAxis : OddLine::Kind::StrayAxis, *copies[rows[0]],
-                                odd[0], pattern.at(rows[0]), *copies[rows[0] == 0 ? 1 : 0]);
-        }
-    }
-
-    /// As in `dx * dx + dy * dy - dz * dz`.
-    void look_at_signs(const Copies& copies) {
-        const auto sign_before = [&](std::size_t row) {
-            const Word* sign = copies[row]->words.data() - 1;
-            return sign == &copies[row - 1]->words.back() + 1 ? sign->text : "";
-        };
-        for (const std::size_t row : {1U, 2U})
-            if (sign_before(row) == "-" && sign_before(3 - row) == "+") {
-                const std::string found(sign_before(row).begin(), copies[row]->text().end());
-                found_.push_back({OddLine::Kind::OtherSign,
-                                  {file_.name, line_of(*copies[row])},
-                                  found,
-                                  "+ " + spelled_like(*copies[row], texts_of(*copies[row])),
-                                  line_of(*copies[0]),
-                                  static_cast<std::size_t>(sign_before(row).data() - file_.text.data())});
-            }
-    }
-
-    void look_at_pair(const Copies& copies) {
-        const std::vector<std::size_t> same = columns_with(1, copies), differing = columns_with(2, copies);
-        if (dimensions_ == 3) {
-            if (!differing.empty())
-                look_for_third(copies, differing);
-        } else if (same.size() == 1) {
-            const int axis = copies[0]->words[same[0]].axis;
-            const std::size_t row = (differing.empty() ? 0 : copies[0]->words[differing[0]].axis) == axis ? 1 : 0;
-            if (axis < 2)
-                add_axis(OddLine::Kind::SameAxis, *copies[row], same[0], 1 - axis, *copies[1 - row]);
+                                odd[0], pattern.at(rows[0]));
         }
     }
 
@@ -187,37 +135,19 @@ private:
         Texts third = texts_of(first);
         for (const std::size_t column : columns)
             third[column] = first.words[column].along(3 - first.words[column].axis - second.words[column].axis);
-        bool has_counterpart = false;
         for (const Phrase* other : scopes_[first.scope]) {
-            if (other == &first || other == &second || std::abs(line_of(*other) - line_of(first)) > farthest_copy)
+            if (other == &first || other == &second ||
+                std::abs(other->words.data() - first.words.data()) > farthest_copy)
                 continue;
             const Texts words = texts_of(*other);
             // A phrase of a few words is one word from almost any other.
-            if (third.size() > 3 && differ_by_a_word(words, third) && is_along(*other, third[columns[0]])) {
-                found_.push_back(
-                    {differ_in_a_value(words, third) ? OddLine::Kind::OtherValue : OddLine::Kind::OtherSign,
-                     {file_.name, line_of(*other)},
-                     std::string(other->text()),
-                     spelled_like(first, third),
-                     line_of(first),
-                     offset_of(*other)});
+            if (third.size() > 3 && differ_by_a_word(words, third) &&
+                std::ranges::count(words, third[columns[0]]) > 0 && differ_in_a_value(words, third)) {
+                found_.push_back(OddLine::at(file_, OddLine::Kind::OtherValue, other->text(),
+                                             spelled_like(first, third), unlikely_slip));
                 return;
             }
-            // As `v.y += (f.y - g) * dt` is, between the lines for x and z.
-            has_counterpart |=
-                line_of(*other) >= line_of(first) - 1 && line_of(*other) <= line_of(second) + 1 &&
-                std::ranges::mismatch(words, third).in2 - third.begin() > static_cast<std::ptrdiff_t>(columns[0]);
         }
-        if (has_counterpart || !first.is_statement || !second.is_statement)
-            return;
-        const int missing = 3 - first.words[columns[0]].axis - second.words[columns[0]].axis;
-        const Phrase& neighbour = missing == 2 ? second : first;
-        found_.push_back({OddLine::Kind::MissingLine,
-                          {file_.name, line_of(neighbour)},
-                          "",
-                          spelled_like(first, third),
-                          line_of(missing == 2 ? first : second),
-                          offset_of(neighbour) + neighbour.text().size()});
     }
 
     /// As in `a.xy - b.xz`: one that the file has just once, and that is a letter away from one that it has often.
@@ -227,51 +157,120 @@ private:
             if (const std::string_view text = words_[at].text; words_[at - 1].text == "." && text.size() > 1 &&
                                                                text.find_first_not_of("xyzw") == std::string_view::npos)
                 uses[text].push_back(&words_[at]);
-        for (const auto& [rare, once] : uses)
+        for (const auto& [rare, once] : uses) {
+            // In a plane there is nothing along z to pair with x.
+            const bool leaves_the_plane = dimensions_ == 2 && (rare == "xz" || rare == "xx" || rare == "yy");
+            if (once.size() == 1 && leaves_the_plane)
+                found_.push_back(OddLine::at(file_, OddLine::Kind::SameAxis, once[0]->text, "xy", likely_slip));
             for (const auto& [usual, often] : uses)
-                if (once.size() == 1 && often.size() >= 3 && rare.size() == usual.size() &&
+                if (once.size() == 1 && often.size() > 1 && rare.size() == usual.size() &&
                     std::transform_reduce(rare.begin(), rare.end(), usual.begin(), 0, std::plus(),
                                           std::not_equal_to()) == 1)
-                    found_.push_back({OddLine::Kind::SameAxis,
-                                      {file_.name, line_at(once[0]->text.data())},
-                                      std::string(rare),
-                                      std::string(usual),
-                                      line_at(often[0]->text.data()),
-                                      static_cast<std::size_t>(once[0]->text.data() - file_.text.data())});
-    }
-
-    static bool is_along(const Phrase& phrase, std::string_view word) {
-        return std::ranges::count(phrase.words, word, &Word::text) > 0;
+                    found_.push_back(
+                        OddLine::at(file_, OddLine::Kind::SameAxis, once[0]->text, std::string(usual), plausible_slip));
+        }
     }
 
     const SourceFile& file_;
     int dimensions_;
-    std::vector<Word> words_;
-    std::vector<Phrase> phrases_;
-    std::vector<std::size_t> line_ends_;
+    std::span<const Word> words_;
+    std::span<const Phrase> phrases_;
     std::map<std::size_t, Copies> scopes_;
     std::vector<OddLine> found_;
 };
 
+std::vector<OddLine> odd_lines_of(const SourceFile& file, int dimensions, const KernelUses& uses) {
+    const std::vector<Word> plain = words_of(file.text), words = with_flat_subscripts(plain);
+    const std::vector<Phrase> phrases = phrases_of(words);
+    std::vector<OddLine> all = OddLineFinder(file, dimensions, words, phrases).find();
+    const auto add = [&](std::vector<OddLine> more) { std::ranges::move(more, std::back_inserter(all)); };
+    add(broken_idioms(file, plain, uses));
+    if (dimensions == 2)
+        add(lone_third_axis(file, words));
+    const bool has_third_axis = std::ranges::count(words, 2, &Word::axis) > 0;
+    auto next = phrases.begin();
+    for (const FunctionText& function : functions_in(file.text, words)) {
+        if (function.statements.empty() || function.statements.back().words.empty())
+            continue;
+        const auto first = next;
+        next = std::find_if(first, phrases.end(), [&](const Phrase& phrase) {
+            return phrase.words.data() > &function.statements.back().words.back();
+        });
+        const int axes = axes_used_by(function, dimensions);
+        const auto has_one_from = [&](double likelihood) {
+            return std::ranges::any_of(all, [&](const OddLine& odd) {
+                return odd.likelihood >= likelihood && odd.where.line >= function.statements[0].line &&
+                       odd.where.line <= function.statements.back().last_line;
+            });
+        };
+        // One slip upsets the counts in several ways, so the vaguer searches are for where the others find nothing.
+        add(odd_lanes(file, function));
+        if (!has_one_from(likely_slip))
+            add(uneven_signs(file, {first, next}, axes));
+        if (!has_one_from(likely_slip))
+            add(uneven_axes(file, {first, next}, axes));
+        if (has_one_from(likely_slip))
+            continue;
+        // A wrong letter leaves two statements without a copy, and a lost line only one.
+        std::vector<OddLine> missing =
+            missing_copies(file, function, has_third_axis ? std::max(axes, dimensions) : 2, uses);
+        const auto is_likely = [](const OddLine& odd) { return odd.likelihood >= likely_slip && odd.reason.empty(); };
+        if (!has_one_from(plausible_slip) || std::ranges::count_if(missing, is_likely) == 1)
+            add(std::move(missing));
+    }
+    return all;
+}
+
 } // namespace
+
+int line_in(const SourceFile& file, const char* place) {
+    return static_cast<int>(std::count(file.text.data(), place, '\n')) + 1;
+}
+
+OddLine OddLine::at(const SourceFile& file, Kind kind, std::string_view found, std::string expected,
+                    double likelihood) {
+    return {kind,
+            {file.name, line_in(file, found.data())},
+            std::string(found),
+            std::move(expected),
+            static_cast<std::size_t>(found.data() - file.text.data()),
+            likelihood};
+}
+
+OddLine OddLine::of_word(const SourceFile& file, Kind kind, std::string_view found, std::string_view word,
+                         std::string_view wanted, double likelihood) {
+    OddLine odd = at(file, kind, found, std::string(found), likelihood);
+    odd.expected.replace(static_cast<std::size_t>(word.data() - found.data()), word.size(), wanted);
+    odd.where.line = line_in(file, word.data());
+    return odd;
+}
 
 SourceFile OddLine::mended(SourceFile file) const {
     // A missing statement goes before the semicolon of its neighbour.
+    const auto lost_lines = std::ranges::count(found, '\n') - std::ranges::count(expected, '\n');
     file.text.replace(offset, found.size(),
                       (found.empty() ? "; " : "") + expected +
-                          std::string(static_cast<std::size_t>(std::ranges::count(found, '\n')), '\n'));
+                          std::string(static_cast<std::size_t>(std::max<std::ptrdiff_t>(0, lost_lines)), '\n'));
     return file;
 }
 
-std::vector<OddLine> odd_lines_in(const std::vector<SourceFile>& files, int dimensions) {
-    std::vector<OddLine> all;
+std::vector<OddLine> odd_lines_in(const std::vector<SourceFile>& files, int dimensions, const KernelUses& uses) {
+    std::vector<OddLine> all, lines;
     for (const SourceFile& file : files)
-        std::ranges::move(OddLineFinder(file, dimensions).find(), std::back_inserter(all));
-    std::ranges::stable_sort(all, {}, [](const OddLine& odd) { return std::pair(odd.kind, odd.where.line); });
-    // A statement and a term within it may show the same slip.
-    std::set<std::pair<std::string, int>> known;
-    std::erase_if(all, [&](const OddLine& odd) { return !known.emplace(odd.where.file, odd.where.line).second; });
-    return all;
+        std::ranges::move(odd_lines_of(file, dimensions, uses), std::back_inserter(all));
+    std::ranges::stable_sort(all, {}, [](const OddLine& odd) { return std::pair(-odd.likelihood, odd.kind); });
+    // A statement and a term within it may show the same slip. But an idiom and the other axes are two witnesses.
+    std::set<std::tuple<std::string, int, bool>> heard;
+    for (OddLine& odd : all) {
+        if (!heard.emplace(odd.where.file, odd.where.line, odd.kind == OddLine::Kind::Idiom).second)
+            continue;
+        if (const auto known = std::ranges::find(lines, odd.where, &OddLine::where); known != lines.end())
+            known->likelihood = joint_likelihood(known->likelihood, odd.likelihood);
+        else
+            lines.push_back(std::move(odd));
+    }
+    std::ranges::stable_sort(lines, std::greater(), &OddLine::likelihood);
+    return lines;
 }
 
 } // namespace nanscope

@@ -113,6 +113,8 @@ private:
 } // namespace
 
 std::string Word::along(int other) const {
+    if (is_a_subscript)
+        return std::string(text.substr(0, letter)) + (other == 0 ? "" : " + " + std::to_string(other));
     std::string result(text);
     if (axis >= 0)
         result[letter] = static_cast<char>(result[letter] + other - axis);
@@ -137,6 +139,8 @@ std::vector<Word> words_of(std::string_view source) {
             if (const auto axis = std::ranges::find(axes, word.text); axis != axes.end())
                 word = {word.text, static_cast<int>(axis - axes.begin()), word.text.size() - 1};
         };
+        if (at > 1 && (lexemes[at - 2].ends_with("Idx") || lexemes[at - 2].ends_with("Dim")) && is_between(".", ""))
+            continue; // CUDA's launches mostly have one axis
         if (is_between(".", "") || is_between("->", "")) {
             read_as({"x", "y", "z"});
             read_as({"s0", "s1", "s2"});
@@ -147,6 +151,46 @@ std::vector<Word> words_of(std::string_view source) {
             find_axis_in_name(word, names);
     }
     return words;
+}
+
+std::vector<Word> with_flat_subscripts(Words words) {
+    const auto text_at = [&](std::size_t at) { return at < words.size() ? words[at].text : ""; };
+    const auto is_a_stride = [](std::string_view text) { return text == "2" || text == "3" || text == "4"; };
+    const auto is_a_product = [&](std::size_t at) {
+        return text_at(at + 1) == "*" && (is_a_stride(text_at(at)) || is_a_stride(text_at(at + 2)));
+    };
+    std::set<std::string_view> bases;
+    for (std::size_t at = 0; at < words.size(); ++at)
+        if (text_at(at + 1) == "=" && is_a_product(at + 2) && (text_at(at + 5) == ";" || text_at(at + 5) == ","))
+            bases.insert(words[at].text);
+    std::vector<Word> merged;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        merged.push_back(words[at]);
+        const std::size_t stem_end = at + (is_a_product(at + 1) ? 3 : 1);
+        if (words[at].text != "[" || !(stem_end > at + 1 || bases.contains(text_at(stem_end))))
+            continue;
+        const std::string_view offset = text_at(stem_end + 1) == "+" ? text_at(stem_end + 2) : "";
+        const std::size_t last = stem_end + (offset.empty() ? 0 : 2);
+        if (text_at(last + 1) != "]" || !(offset.empty() || offset == "0" || offset == "1" || offset == "2"))
+            continue;
+        merged.push_back({Phrase{words.subspan(at + 1, last - at)}.text(), offset.empty() ? 0 : offset[0] - '0',
+                          Phrase{words.subspan(at + 1, stem_end - at)}.text().size(), true});
+        at = last;
+    }
+    return merged;
+}
+
+std::string family_of(std::span<const Word> words, std::size_t at) {
+    std::string family = words[at].along(0);
+    int depth = at > 0 && words[at - 1].text == "[" ? 1 : 0;
+    for (bool goes_on = at > 0 && (depth > 0 || words[at - 1].text == "." || words[at - 1].text == "->");
+         goes_on && at-- > 0;) {
+        const std::string_view text = words[at].text;
+        depth += text == "]" ? 1 : text == "[" ? -1 : 0;
+        family.insert(0, words[at].along(0));
+        goes_on = depth > 0 || text == "." || text == "->" || text == "[";
+    }
+    return family;
 }
 
 Words without_type(Words words) {

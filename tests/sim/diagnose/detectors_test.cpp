@@ -1,5 +1,6 @@
 #include "sim/api/start_run.h"
 #include "sim/diagnose/explain.h"
+#include "sim/diagnose/investigation.h"
 #include "sim/diagnose/speed_trend.h"
 #include "tests/support/kernel_scene.h"
 #include "tests/support/runs.h"
@@ -32,6 +33,27 @@ const std::string drifting_kernel = R"(kernel void drift(global float4* pos, glo
 })";
 const std::string open_pair = "box.boundary = 'open'\n"
                               "particles = [{positions = [[1, 0, 0], [0, 2, 0]], velocity = [0, 0, 1]}]\n";
+
+TEST(Scans, TakeEachStepOnceWhereReplaysDoNotRepeatTheRun) {
+    Case given = case_after(KernelScene("dt = 1\nwatch.max_speed = 'off'\nbox.boundary = 'open'\nparticles = [{count = 1}]", drifting_kernel), 40);
+    nanscope::Setup other = *given.recording.setup;
+    other.particles.velocities[0] = {0, 1, 0};
+    given.recording.setup = std::make_shared<const nanscope::Setup>(std::move(other));
+    given.recording.origin = nullptr;
+    given.recording.checkpoints = CheckpointStore();
+    const Progress progress;
+    Investigation investigation(given, progress);
+    investigation.go_to(10);
+    ASSERT_TRUE(investigation.has_replayed_other_bits());
+    // From here x counts the steps that are taken. A scan that went back for each would lose the count.
+    StoredState state = investigation.run().engine().store();
+    state.set_vector("position", 0, {0, 0, 0});
+    state.set_vector("velocity", 0, {1, 0, 0});
+    investigation.run().engine().load(state);
+    for (std::int64_t step = 11; step <= 30; ++step)
+        investigation.go_to(step);
+    EXPECT_EQ(investigation.run().engine().particles().positions[0].x, 20);
+}
 
 TEST(Checked, AnAllClearSaysWhatItCovers) {
     const KernelScene scene("steps = 20\n" + open_pair, drifting_kernel);

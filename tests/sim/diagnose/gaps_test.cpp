@@ -31,6 +31,25 @@ TEST(Gaps, AreFoundWhereTheLooseEndsMeet) {
     }
 }
 
+TEST(Gaps, TheOrderOfAStepTellsWhatIsMissingAndWhere) {
+    for (const auto& [body, line, sign] :
+         {std::tuple("float4 v = vel[0];\nfloat4 p = pos[0];\np += dt * v;\npos[0] = p;\nvel[1] = v;", 4,
+                     "takes force"),
+          {"vel[0] += 0.5f * dt * force[0];\npos[0] += dt * vel[0];", 2, "half a step only"},
+          {"float4 v = vel[0] + dt * force[0];\nv *= 0.9f;\npos[0] += dt * v;", 4, "stor"},
+          {"local float4 tile[8];\nvel[0] += dt * force[0];\nbarrier(1);\npos[0] += dt * tile[1];", 4,
+           "Nothing fills"}}) {
+        const std::vector<SourceFile> files{
+            {"k.cl", "kernel void f(global float4* pos, global float4* vel, global const float4* force, float dt) {\n" +
+                         std::string(body) + "\n}"}};
+        const std::vector<TextGap> gaps =
+            gaps_in(files, {.launched = {"f"}, .time_steps = {"dt"}, .places = {"pos"}, .velocities = {"vel"}}, {});
+        ASSERT_EQ(gaps.size(), 1) << body;
+        EXPECT_EQ(gaps[0].places.at(0).line, line) << body;
+        EXPECT_THAT(gaps[0].signs, testing::HasSubstr(sign));
+    }
+}
+
 TEST(Gaps, AreNotSeenInSoundCode) {
     for (const char* body : {"int id = get_global_id(0); float m = p[0].w;",
                              "float t = 0; for (int j = 0; j < n; j++) { p[j].x = t; t += dt; }",

@@ -25,7 +25,7 @@ TEST(OddLines, AreFoundWithTheirMending) {
           {"a = (float3)(dx, dx, dz);", SameAxis, 2, "dy"},
           {"a.xy = b.xy;\nc.xy = d.xz;", SameAxis, 3, "xy"},
           {"a.x += f * dx;\na.y += f * dy;\na.z -= f * dz;", OtherSign, 4, "a.z += f * dz"},
-          {"r = dx * dx - dy * dy + dz * dz;", OtherSign, 2, "+ dy * dy"},
+          {"r = dx * dx - dy * dy + dz * dz;", Idiom, 2, "dx * dx + dy * dy"},
           {"a.x += f * dx;\na.z += f * dz;", MissingLine, 2, "a.y += f * dy"},
           {"dx = p.x - q.x;\ndy = p.y - p.y;\ndz = p.z - q.z;", OtherValue, 3, "dy = p.y - q.y"}}) {
         const std::vector<OddLine> odd = odd_lines_of(body);
@@ -36,7 +36,22 @@ TEST(OddLines, AreFoundWithTheirMending) {
         const SourceFile file{"k.cl", "void f(float dx, float dy, float dz) {\n" + std::string(body) + "\n}"};
         EXPECT_TRUE(odd_lines_in({odd[0].mended(file)}, 3).empty()) << body;
     }
-    EXPECT_EQ(odd_lines_of("a.x += f * dx;\na.y += f * dx;", 2).at(0).expected, "a.y += f * dy");
+}
+
+TEST(OddLines, AreFoundWithoutThreeExactCopies) {
+    for (const auto& [body, dimensions, line, expected] :
+         {std::tuple("a.x += f * dx;\na.y += f * dx;", 2, 3, "a.y += f * dy"),
+          {"a.x += f * dx;\na.y -= f * dy;", 2, 3, "a.y += f * dy"},
+          {"a = (float2)(p.y, p.y - g);", 2, 2, "(float2)(p.x, p.y - g)"},
+          {"v.x += k * t;\nv.z -= g * t;", 2, 3, ".y"},
+          {"for (;;) {\na.x += f * dx - w * dy;\n}", 2, 3, "a.y += f * dy - w * dx"},
+          {"if (d > box / 2) d -= box;", 3, 2, "if (d < -(box / 2)) d += box"},
+          {"p[3 * i] += dx;\np[3 * i + 2] += dy;\np[3 * i + 2] += dz;", 3, 3, "p[3 * i + 1] += dy"}}) {
+        const std::vector<OddLine> odd = odd_lines_of(body, dimensions);
+        ASSERT_FALSE(odd.empty()) << body;
+        EXPECT_EQ(odd[0].where.line, line) << body;
+        EXPECT_EQ(odd[0].expected, expected) << body;
+    }
 }
 
 TEST(OddLines, AreNotSeenInSoundCode) {

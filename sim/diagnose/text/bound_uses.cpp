@@ -1,0 +1,43 @@
+#include "sim/diagnose/text/bound_uses.h"
+
+#include "sim/user/binding/names.h"
+
+#include <algorithm>
+#include <span>
+
+namespace nanscope {
+
+KernelUses uses_of_kernels(Investigation& investigation) {
+    KernelUses uses;
+    const KernelInfo* info = investigation.run().engine().kernel_info();
+    if (!info)
+        return uses;
+    for (const BindingRow& row : info->bindings) {
+        uses.launched.insert(row.kernels.begin(), row.kernels.end());
+        const std::string name = row.argument.substr(row.argument.rfind('.') + 1);
+        if (row.gets == meaning_of(ValueSource::Dt))
+            uses.time_steps.insert(name);
+        else if (row.gets.starts_with("position"))
+            uses.places.insert(name);
+        else if (row.gets.starts_with("velocity"))
+            uses.velocities.insert(name);
+    }
+    const auto named_in = [&](const Key<Texts>& key) {
+        return investigation.scene.find(key) ? investigation.scene.get(key) : Texts();
+    };
+    const Texts step = named_in(keys::kernel::run);
+    for (const std::string& kernel : named_in(keys::kernel::init))
+        if (std::ranges::count(step, kernel) == 0)
+            uses.starters.insert(kernel);
+    // Only its host knows how often a program launches a kernel.
+    for (const std::string& kernel : uses.launched)
+        if (std::ranges::count(step, kernel) > 1 || investigation.setup().program)
+            uses.repeated.insert(kernel);
+    const Box& box = investigation.setup().box;
+    const auto faces = std::span(box.boundary).first(static_cast<std::size_t>(box.dimensions()));
+    uses.has_alike_faces = std::ranges::count(faces, faces[0]) == std::ssize(faces);
+    uses.is_periodic = uses.has_alike_faces && faces[0] == Boundary::Periodic;
+    return uses;
+}
+
+} // namespace nanscope

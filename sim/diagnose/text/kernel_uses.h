@@ -1,0 +1,21 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+namespace nanscope {
+
+/// What the scene does with the kernels.
+struct KernelUses {
+    using Names = std::set<std::string, std::less<>>;
+
+    Names launched;
+    Names time_steps;             ///< the arguments that get dt
+    Names places, velocities;     ///< the arguments, or their members, that get those
+    Names starters;               ///< the kernels that run before the first step, and in no other
+    Names repeated;               ///< those that run more than once in a step
+    bool has_alike_faces = false; ///< the box has the same kind of boundary along all its axes
+    bool is_periodic = false;     ///< along all of them
+};
+
+} // namespace nanscope
