@@ -53,35 +53,41 @@ bool is_of_a_slip(const std::optional<double>& share) {
     return is_near(share, -1) || is_near(share, 0) || is_near(share, 0.5);
 }
 
-std::vector<Repair> drift_repairs(Investigation& investigation) {
+bool keeps_the_law(StepLab& lab, const KernelChange& change) {
+    const StoredState& state = lab.states().front();
+    const DriftShares shares =
+        shares_of(state.vectors("velocity"), lab.effect_of(state, {.dt_divisor = instant_divisor, .change = change}),
+                  lab.dt() / instant_divisor);
+    return std::ranges::any_of(shares, [](const std::optional<double>& share) { return is_near(share, 1); }) &&
+           std::ranges::none_of(shares, is_of_a_slip);
+}
+
+/// Nothing if the lab sees no fault, as it does not where rounding swallows the moves.
+std::optional<std::vector<Repair>> drift_repairs(Investigation& investigation) {
     StepLab* lab = StepLab::allowance(investigation) >= steps_per_response ? investigation.lab() : nullptr;
-    if (!lab || lab->states().empty())
-        return {};
-    const StoredState& state = lab->states().back();
     try {
-        return find_repairs(
-            investigation, state, investigation.setup().particles.size() / 2, {Alteration::Kind::OtherSign}, 2,
-            [&](const KernelChange& change) -> std::optional<double> {
-                const DriftShares shares = shares_of(
-                    state.vectors("velocity"), lab->effect_of(state, {.dt_divisor = instant_divisor, .change = change}),
-                    lab->dt() / instant_divisor);
-                const auto is_right = [](const std::optional<double>& share) { return is_near(share, 1); };
-                return std::ranges::any_of(shares, is_right) && std::ranges::none_of(shares, is_of_a_slip)
-                           ? std::optional(0.0)
-                           : std::nullopt;
-            });
+        if (lab && keeps_the_law(*lab, {}))
+            return std::nullopt;
+        if (lab)
+            return find_repairs(investigation, lab->states().front(), investigation.setup().particles.size() / 2,
+                                {Alteration::Kind::OtherSign}, 2, [&](const KernelChange& change) {
+                                    return keeps_the_law(*lab, change) ? std::optional(0.0) : std::nullopt;
+                                });
     } catch (const LabFault&) {
-        return {};
-    } catch (const InputError&) {
-        return {}; // the kernels cannot be traced, as the notes say
+        investigation.explanation.notes.emplace_back("The search for a wrong move led the kernels into a fault.");
+    } catch (const InputError& error) {
+        investigation.explanation.notes.push_back("A wrong move could not be traced: " + describe(error));
     }
+    return std::vector<Repair>();
 }
 
 /// Velocities may be a mere output, or headings. So either another axis must keep the law, or a change must restore it.
 Detection describe_drift(Investigation& investigation, std::int64_t step, const DriftShares& shares) {
     const auto wrong = std::ranges::find_if(shares, is_of_a_slip);
-    const std::vector<Repair> repairs = drift_repairs(investigation);
-    if (repairs.empty() &&
+    const std::optional<std::vector<Repair>> repairs = drift_repairs(investigation);
+    if (!repairs)
+        return Detection::not_checked("Moves are lost, but not in a short step in double precision.");
+    if (repairs->empty() &&
         std::ranges::none_of(shares, [](const std::optional<double>& share) { return is_near(share, 1); }))
         return Detection::not_checked("The particles move by something else than their velocities times dt, and no "
                                       "change of sign was found that mends that.");
@@ -91,12 +97,14 @@ Detection describe_drift(Investigation& investigation, std::int64_t step, const 
                     fmt::format("In step {}, the particles move along {} by {:.1f} times their velocity times dt.",
                                 with_commas(step), "xyz"[wrong - shares.begin()], wrong -> value_or(0)),
                 .advice = "A step must add the velocity times dt to each position, along every axis."};
-    cause.summary += blame_repairs(investigation, repairs, "they move by all of it", cause);
+    cause.summary += blame_repairs(investigation, *repairs, "they move by all of it", cause);
     return Detection::finding(std::move(cause));
 }
 
 Detection look_for_wrong_drift(Investigation& investigation) {
-    if (std::ranges::count(investigation.explanation.findings, CauseClass::Integrator, &Cause::kind) > 0)
+    if (std::ranges::any_of(investigation.explanation.findings, [](const Cause& finding) {
+            return finding.kind == CauseClass::Integrator || finding.kind == CauseClass::Precision;
+        }))
         return Detection::not_checked("Another check has already found fault with the update.");
     if (uses_of_kernels(investigation).time_steps.empty())
         return Detection::not_checked("No kernel takes dt.");

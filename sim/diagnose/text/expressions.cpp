@@ -14,6 +14,8 @@ using Words = std::span<const Word>;
 
 /// What is nested more deeply is a leaf, which bounds the recursion.
 constexpr int deepest_expression = 100;
+/// So is what has more words, as only a table or generated code has.
+constexpr std::size_t longest_expression = 1000;
 
 int bracket_change(const Word& word) {
     const std::string_view text = word.text;
@@ -76,7 +78,7 @@ Subexpression parsed_bracket(Words words, int depth) {
 
 Subexpression parsed(Words words, int depth) {
     using enum Subexpression::Kind;
-    if (words.empty() || depth > deepest_expression)
+    if (words.empty() || depth > deepest_expression || words.size() > longest_expression)
         return {.words = words};
     if (const std::size_t at = weakest_operator(words); at > 0) {
         Subexpression joined{Binary, words, words[at].text};

@@ -20,6 +20,8 @@ namespace {
 
 using Copies = std::vector<const Phrase*>;
 
+/// A longer one is a table or is generated, and only its parts are compared. That bounds the work on deep brackets.
+constexpr std::size_t longest_phrase = 1000;
 /// The third copy is looked for within so many words of the two others.
 constexpr int farthest_copy = 500;
 
@@ -181,7 +183,8 @@ private:
 
 std::vector<OddLine> odd_lines_of(const SourceFile& file, int dimensions, const KernelUses& uses) {
     const std::vector<Word> plain = words_of(file.text), words = with_flat_subscripts(plain);
-    const std::vector<Phrase> phrases = phrases_of(words);
+    std::vector<Phrase> phrases = phrases_of(words);
+    std::erase_if(phrases, [](const Phrase& phrase) { return phrase.words.size() > longest_phrase; });
     std::vector<OddLine> all = OddLineFinder(file, dimensions, words, phrases).find();
     const auto add = [&](std::vector<OddLine> more) { std::ranges::move(more, std::back_inserter(all)); };
     add(broken_idioms(file, plain, uses));

@@ -144,7 +144,7 @@ std::vector<Word> words_of(std::string_view source) {
         if (is_between(".", "") || is_between("->", "")) {
             read_as({"x", "y", "z"});
             read_as({"s0", "s1", "s2"});
-        } else if (is_between("[", "]")) {
+        } else if (is_between("[", "]") && !(at + 2 < lexemes.size() && lexemes[at + 2] == ".")) {
             read_as({"0", "1", "2"});
         }
         if (word.axis < 0 && is_name(word.text))

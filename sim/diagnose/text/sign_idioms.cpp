@@ -234,19 +234,20 @@ private:
             return quantity_of(term) == Distance || (is_clamped && quantity_of(term) == ScaledDistance);
         };
         const Subexpression& first = sum.parts[0].is({"+"}) ? sum.parts[0].parts[0] : sum.parts[0];
+        if (is_distance(first) == is_distance(sum.parts[1]) || sum.parts[0].is({"-"}))
+            return;
         // A smoothing kernel such as (1 - r)² (2 + r) has a difference too, and a bound takes the largest of such sums.
         const Subexpression& distance = is_distance(first) ? first : sum.parts[1];
         const bool may_be_meant =
             (parent.calls({"fmax", "max"}) && !is_clamped) || has_part([&](const Subexpression& other) {
                 return other.is({"-"}) && other.parts[0].value() && other.parts[1] == distance;
             });
-        if (is_distance(first) != is_distance(sum.parts[1]) && !sum.parts[0].is({"-"}))
-            add_other_sign(sum,
-                           is_clamped     ? sure_slip
-                           : may_be_meant ? possible_slip
-                                          : likely_slip,
-                           CauseClass::EnergySource,
-                           "A distance is compared with a length by their difference, and their sum is never 0.");
+        add_other_sign(sum,
+                       is_clamped     ? sure_slip
+                       : may_be_meant ? possible_slip
+                                      : likely_slip,
+                       CauseClass::EnergySource,
+                       "A distance is compared with a length by their difference, and their sum is never 0.");
     }
 
     void look_at_squares(const ExpressionPath& path) {

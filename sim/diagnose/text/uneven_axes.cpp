@@ -47,7 +47,7 @@ public:
             std::ranges::replace(after.words, &word, &changed);
             --changes[key_of(*pattern)].at(static_cast<std::size_t>(pattern->words[0]->axis));
             ++changes[key_of(after)].at(static_cast<std::size_t>(after.words[0]->axis));
-            if (pattern->is_a_name && gain_by(key_of(after), changes[key_of(after)]) <= 0)
+            if (pattern->is_a_name && gain_by(key_of(after), changes[key_of(after)]) < gain_of_a_pattern)
                 return 0;
         }
         for (const auto& [key, change] : changes)
@@ -58,6 +58,12 @@ public:
             std::ranges::count(home, word.axis, &Word::axis) > 1 &&
             std::ranges::all_of(home, [&](const Word& each) { return each.axis < 0 || each.axis == word.axis; });
         return gain + (is_idle(word, axis) ? least_gain : 0) - (spoils_a_pure_one ? gain_of_a_pattern : 0);
+    }
+
+    /// As `box.x` is, where the box is a cube.
+    bool is_always_along_x(const Word& word) const {
+        const Counts& counts = counts_.at(key_of(*around_.at(&word)[0]));
+        return counts[1] + counts[2] == 0;
     }
 
     /// Each word with an axis, in the statement or the head that it stands in.
@@ -193,7 +199,9 @@ std::vector<OddLine> uneven_axes(const SourceFile& file, std::span<const Phrase>
     });
     std::vector<OddLine> lines;
     for (const auto& [word, axis] : std::span(best).first(std::min<std::size_t>(2, best.size()))) {
-        const double likelihood = !lines.empty() ? possible_slip : most >= telling_gain ? likely_slip : plausible_slip;
+        const double likelihood = !lines.empty()                                            ? possible_slip
+                                  : most >= telling_gain && !tally.is_always_along_x(*word) ? likely_slip
+                                                                                            : plausible_slip;
         lines.push_back(with_axis(file, tally.homes().at(word)->text(), *word, axis, likelihood));
     }
     return lines;

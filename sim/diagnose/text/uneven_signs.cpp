@@ -35,11 +35,13 @@ std::pair<std::string, Copy> shape_of(const Phrase& phrase, int axes) {
     std::string shape;
     Copy copy{&phrase};
     const int first = first_axis_in(phrase.words);
+    auto next_with_axis = phrase.words.begin();
     for (std::size_t at = 0; at < phrase.words.size(); ++at) {
         const Word& word = phrase.words[at];
         const std::string_view text = word.text;
-        const int next = first_axis_in(phrase.words.subspan(at));
-        const bool is_crossed = next >= 0 && next != first;
+        while (next_with_axis != phrase.words.end() && (next_with_axis->axis < 0 || &*next_with_axis < &word))
+            ++next_with_axis;
+        const bool is_crossed = next_with_axis != phrase.words.end() && next_with_axis->axis != first;
         if (at > 0 && !ends_an_operand(phrase.words[at - 1]) && phrase.words[at - 1].text != ".") {
             copy.slots.push_back({text.substr(0, text == "-" ? 1 : 0), false, is_crossed});
             at += text == "-" && at + 1 < phrase.words.size() ? 1 : 0;

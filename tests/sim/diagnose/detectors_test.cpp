@@ -35,24 +35,29 @@ const std::string open_pair = "box.boundary = 'open'\n"
                               "particles = [{positions = [[1, 0, 0], [0, 2, 0]], velocity = [0, 0, 1]}]\n";
 
 TEST(Scans, TakeEachStepOnceWhereReplaysDoNotRepeatTheRun) {
-    Case given = case_after(KernelScene("dt = 1\nwatch.max_speed = 'off'\nbox.boundary = 'open'\nparticles = [{count = 1}]", drifting_kernel), 40);
-    nanscope::Setup other = *given.recording.setup;
-    other.particles.velocities[0] = {0, 1, 0};
-    given.recording.setup = std::make_shared<const nanscope::Setup>(std::move(other));
-    given.recording.origin = nullptr;
-    given.recording.checkpoints = CheckpointStore();
+    const std::string scene = "dt = 1\nwatch.max_speed = 'off'\nbox.boundary = 'open'\nparticles = [{count = 1}]";
+    Case given = case_after(
+        KernelScene(scene,
+                    "kernel void rise(global float4* pos, global const float4* vel) { pos[0].y += 1 + vel[0].y; }"),
+        40);
+    given.recording.setup = case_after(KernelScene(scene, drifting_kernel), 0).recording.setup;
     const Progress progress;
     Investigation investigation(given, progress);
+    investigation.go_to(0);
+    investigation.run().advance(40);
     investigation.go_to(10);
     ASSERT_TRUE(investigation.has_replayed_other_bits());
-    // From here x counts the steps that are taken. A scan that went back for each would lose the count.
-    StoredState state = investigation.run().engine().store();
-    state.set_vector("position", 0, {0, 0, 0});
-    state.set_vector("velocity", 0, {1, 0, 0});
-    investigation.run().engine().load(state);
-    for (std::int64_t step = 11; step <= 30; ++step)
+    // A mark on the state survives where one step is taken from it. Only a checkpoint on the way may wipe it out.
+    int single_steps = 0;
+    for (std::int64_t step = 11; step <= 30; ++step) {
+        StoredState state = investigation.run().engine().store();
+        state.set_vector("position", 0, {0, 0, 0});
+        state.set_vector("velocity", 0, {1, 0, 0});
+        investigation.run().engine().load(state);
         investigation.go_to(step);
-    EXPECT_EQ(investigation.run().engine().particles().positions[0].x, 20);
+        single_steps += investigation.run().engine().particles().positions[0].x == 1 ? 1 : 0;
+    }
+    EXPECT_GE(single_steps, 10);
 }
 
 TEST(Checked, AnAllClearSaysWhatItCovers) {

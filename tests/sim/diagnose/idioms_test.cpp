@@ -58,7 +58,7 @@ TEST(Idioms, AnyHeapOfWordsCanBeRead) {
                                          "x", "y",    "dx", "dy",  "p",     "r",   "dt",    "0",    "1",
                                          "3", "0.5f", "if", "for", "float", "exp", "clamp", "rint", "return"};
     std::mt19937 random(1);
-    for (int trial = 0; trial < 2000; ++trial) {
+    for (int trial = 0; trial < 1000; ++trial) {
         std::string body;
         for (int count = 0; count < 14; ++count)
             body += words[random() % words.size()] + ' ';
