@@ -1,5 +1,6 @@
 #include "sim/base/text.h"
 #include "sim/diagnose/lines/lines.h"
+#include "sim/diagnose/lines/ranking_of_lines.h"
 #include "sim/diagnose/traced_replay.h"
 #include "sim/diagnose/wording.h"
 
@@ -28,12 +29,18 @@ std::vector<TraceRecord> tape_until(TracedReplay& replay, const TraceRecord& ope
 } // namespace
 
 void name_call_sites(Investigation& investigation, Cause& cause) {
-    if (cause.chain.empty() || cause.chain[0].site.where != cause.where || !investigation.kernel_replay())
+    // A line that was mended in the text has no evaluation to go by, but its function may have only one call.
+    const bool is_evaluated = !cause.chain.empty() && cause.chain[0].site.where == cause.where;
+    if (!(is_evaluated || is_borne_out(investigation, cause.where)) || !investigation.kernel_replay())
         return;
     TracedReplay& replay = *investigation.replay();
+    const auto on_the_line = std::ranges::find(replay.tracer().sites(), cause.where, &TraceSite::where);
+    if (!is_evaluated && on_the_line == replay.tracer().sites().end())
+        return;
+    const TraceRecord operation = is_evaluated ? cause.chain[0] : TraceRecord{.site = *on_the_line};
     std::optional<std::vector<TraceRecord>> tape;
     Texts lines;
-    for (std::string helper = cause.chain[0].site.function; helper != cause.chain[0].kernel;) {
+    for (std::string helper = operation.site.function; helper != operation.kernel;) {
         const auto calls_helper = [&](const TraceSite& site) {
             return site.operation == "call" && site.expression == helper;
         };
@@ -43,7 +50,7 @@ void name_call_sites(Investigation& investigation, Cause& cause) {
             break;
         if (std::ranges::count(calls, calls[0].where, &TraceSite::where) < std::ssize(calls)) {
             if (!tape)
-                tape = tape_until(replay, cause.chain[0]);
+                tape = is_evaluated ? tape_until(replay, operation) : std::vector<TraceRecord>();
             while (!tape->empty() && !calls_helper(tape->back().site))
                 tape->pop_back();
             if (tape->empty())

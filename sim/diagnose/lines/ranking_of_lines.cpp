@@ -17,28 +17,30 @@ constexpr double share_of_the_next = 0.6;
 /// A reader looks at about so many lines.
 constexpr std::size_t lines_shown = 3;
 
+/// Of all laws, the likeness of the axes is the one that is most often broken on purpose.
+bool is_of_unlike_axes(const Investigation& investigation, const Cause& cause) {
+    const std::vector<Coverage>& checked = investigation.explanation.checked;
+    const auto check = std::ranges::find(checked, "symmetry", &Coverage::name);
+    return check != checked.end() && !check->evidence.empty() && cause.summary.starts_with(check->evidence);
+}
+
 /// An operation or an access that is seen to go wrong is not meant. A law may be broken on purpose.
-double likelihood_by_itself(const Cause& cause) {
+double likelihood_by_itself(const Investigation& investigation, const Cause& cause) {
     using enum CauseClass;
     switch (cause.kind) {
+    case Symmetry: return is_of_unlike_axes(investigation, cause) ? possible_slip : plausible_slip;
     case Integrator:
     case EnergySource:
-    case StaleValue: return plausible_slip;
+    case StaleValue:
     case Momentum:
-    case Symmetry:
     case Neighbours:
     case Boundary:
-    case Precision:
+    case Precision: return plausible_slip;
     case Growth:
     case TimeStep:
     case Unknown: return possible_slip;
     default: return sure_slip;
     }
-}
-
-/// What was only read from the text is counted where it was read.
-bool is_from_the_text(const Cause& cause) {
-    return cause.step == 0 && cause.chain.empty() && likelihood_by_itself(cause) < sure_slip;
 }
 
 void hear(std::vector<Testimony>& lines, const Location& where, double likelihood) {
@@ -57,10 +59,12 @@ void hear_in_turn(std::vector<Testimony>& lines, const std::vector<Location>& pl
     }
 }
 
-void hear(std::vector<Testimony>& lines, const Cause& cause) {
-    if (is_from_the_text(cause))
+void hear(std::vector<Testimony>& lines, const Investigation& investigation, const Cause& cause) {
+    // What was only read from the text is counted where it was read.
+    if (cause.step == 0 && cause.chain.empty() &&
+        (!investigation.explanation.cause || &cause != &*investigation.explanation.cause))
         return;
-    const double likelihood = likelihood_by_itself(cause);
+    const double likelihood = likelihood_by_itself(investigation, cause);
     hear(lines, cause.where, likelihood);
     hear_in_turn(lines, cause.other_suspects, likelihood * share_of_the_next);
 }
@@ -75,9 +79,9 @@ std::vector<Testimony> ranked_lines(Investigation& investigation) {
     std::vector<Testimony> lines;
     const Explanation& explanation = investigation.explanation;
     if (explanation.cause)
-        hear(lines, *explanation.cause);
+        hear(lines, investigation, *explanation.cause);
     for (const Cause& finding : explanation.findings)
-        hear(lines, finding);
+        hear(lines, investigation, finding);
     for (const Testimony& trial : investigation.trials)
         hear(lines, trial.where, trial.likelihood);
     if (investigation.has_kernels()) {
@@ -102,7 +106,7 @@ void order_findings(Investigation& investigation) {
     const std::vector<Testimony> lines = ranked_lines(investigation);
     std::ranges::stable_sort(investigation.explanation.findings, std::greater(), [&](const Cause& finding) {
         const auto line = std::ranges::find(lines, finding.where, &Testimony::where);
-        return line == lines.end() ? likelihood_by_itself(finding) : line->likelihood;
+        return line == lines.end() ? likelihood_by_itself(investigation, finding) : line->likelihood;
     });
 }
 
