@@ -17,11 +17,15 @@ constexpr double share_of_the_next = 0.6;
 /// A reader looks at about so many lines.
 constexpr std::size_t lines_shown = 3;
 
-/// Of all laws, the likeness of the axes is the one that is most often broken on purpose.
+/// Of all laws, the likeness of the axes is the one that is most often broken on purpose. But an axis that is
+/// meant would leave momentum alone.
 bool is_of_unlike_axes(const Investigation& investigation, const Cause& cause) {
     const std::vector<Coverage>& checked = investigation.explanation.checked;
     const auto check = std::ranges::find(checked, "symmetry", &Coverage::name);
-    return check != checked.end() && !check->evidence.empty() && cause.summary.starts_with(check->evidence);
+    return check != checked.end() && !check->evidence.empty() && cause.summary.starts_with(check->evidence) &&
+           std::ranges::none_of(checked, [](const Coverage& other) {
+               return other.name == "momentum" && other.outcome == Coverage::Outcome::Found;
+           });
 }
 
 /// An operation or an access that is seen to go wrong is not meant. A law may be broken on purpose.

@@ -130,6 +130,12 @@ std::vector<Word> words_of(std::string_view source) {
     const std::set<std::string_view> names(lexemes.begin(), lexemes.end());
     std::vector<Word> words;
     for (std::size_t at = 0; at < lexemes.size(); ++at) {
+        // The lexer gives a shift that assigns in pieces.
+        if (!words.empty() && (words.back().text == ">" || words.back().text == ">>") &&
+            words.back().text.end() == lexemes[at].begin() && (lexemes[at] == ">=" || lexemes[at] == "=")) {
+            words.back().text = {words.back().text.begin(), lexemes[at].end()};
+            continue;
+        }
         Word& word = words.emplace_back(Word{lexemes[at]});
         const auto is_between = [&](std::string_view before, std::string_view after) {
             return at > 0 && lexemes[at - 1] == before &&

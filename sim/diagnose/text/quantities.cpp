@@ -52,8 +52,13 @@ void QuantityFlow::learn_from(const Subexpression& expression, ParsedFunction& f
     if (expression.is({"=", "+="}) && expression.parts[0].kind == Subexpression::Kind::Access) {
         const QuantityKind given = of(expression.parts[1], function);
         QuantityKind& held = function.variables[expression.parts[0].name];
+        // A kernel's buffer holds what it is bound to. A guess of the next positions is not the positions.
+        const bool is_a_buffer = uses_.launched.contains(function.outline.name) &&
+                                 std::ranges::any_of(function.outline.parameters, [&](auto each) {
+                                     return each.back().text == expression.parts[0].name;
+                                 });
         // A total of places or of velocities is neither.
-        if (held == QuantityKind::Unknown && (expression.is({"="}) || given == QuantityKind::Square))
+        if (held == QuantityKind::Unknown && !is_a_buffer && (expression.is({"="}) || given == QuantityKind::Square))
             held = given;
     }
     // What is stored as a force is one.

@@ -20,21 +20,23 @@ std::vector<OddLine> likely_slips_in(const std::string& body) {
 }
 
 TEST(Idioms, ALineThatIsOneWordAwayIsFoundWithItsMending) {
-    for (const auto& [body, expected] : {std::pair("e = p + pos[j];", "p - pos[j]"),
-                                         {"u = vel[i] + vel[j];", "vel[i] - vel[j]"},
-                                         {"d += box * rint(d / box);", "d -= box * rint(d / box)"},
-                                         {"if (s > half) s += box;", "s -= box"},
-                                         {"f = k * (r + reach);", "r - reach"},
-                                         {"if (r < h) w = 1 + r / h;", "1 - r / h"},
-                                         {"w = 1 / (dot(d, d) - eps);", "dot(d, d) + eps"},
-                                         {"p -= dt * vel[i];", "p += dt * vel[i]"},
-                                         {"vel[i] -= 0.5f * dt * force[i];", "vel[i] += 0.5f * dt * force[i]"},
-                                         {"w = exp(r / range);", "exp(-r / range)"},
-                                         {"w = k * (rho + rho0);", "rho - rho0"},
-                                         {"w = clamp(w, most, most);", "clamp(w, -most, most)"},
-                                         {"for (int k = 1; k < n; k++) s += q[k];", "k = 0; k < n; k++"},
-                                         {"for (int k = -1; k < 1; k++) s += q[k];", "k = -1; k <= 1; k++"},
-                                         {"s = q[3 * i + k] + q[3 * j + k] + q[4 * l + k];", "q[3 * l + k]"}}) {
+    for (const auto& [body, expected] :
+         {std::pair("e = p + pos[j];", "p - pos[j]"),
+          {"u = vel[i] + vel[j];", "vel[i] - vel[j]"},
+          {"d += box * rint(d / box);", "d -= box * rint(d / box)"},
+          {"if (s > half) s += box;", "s -= box"},
+          {"f = k * (r + reach);", "r - reach"},
+          {"if (r < h) w = 1 + r / h;", "1 - r / h"},
+          {"w = 1 / (dot(d, d) - eps);", "dot(d, d) + eps"},
+          {"p -= dt * vel[i];", "p += dt * vel[i]"},
+          {"vel[i] -= 0.5f * dt * force[i];", "vel[i] += 0.5f * dt * force[i]"},
+          {"w = exp(r / range);", "exp(-r / range)"},
+          {"w = k * (rho + rho0);", "rho - rho0"},
+          {"w = clamp(w, most, most);", "clamp(w, -most, most)"},
+          {"for (int k = 1; k < n; k++) s += q[k];", "k = 0; k < n; k++"},
+          {"for (int k = -1; k < 1; k++) s += q[k];", "k = -1; k <= 1; k++"},
+          {"for (int s = n / 3; s > 0; s >>= 1) q[i] += q[i + s];", "n / 2; s > 0; s >>= 1"},
+          {"s = q[3 * i + k] + q[3 * j + k] + q[4 * l + k];", "q[3 * l + k]"}}) {
         const std::vector<OddLine> odd = likely_slips_in(body);
         ASSERT_EQ(odd.size(), 1) << body;
         EXPECT_EQ(odd[0].where.line, 4) << body;
