@@ -41,8 +41,11 @@ ForceTally check_lennard_jones(const Engine& engine) {
     // The device's period is rounded. In a large box that alone would move the closest pairs across a face by more than
     // the tolerance allows.
     Box box = engine.box();
-    if (engine.precision() == Precision::Single)
-        box.hi = box.lo + Vec3(glm::vec3(box.size()));
+    for (int axis = 0; axis < 3 && engine.precision() == Precision::Single; ++axis) {
+        // GCC 12 drops a rounding to float and back where it takes two axes at once.
+        const volatile auto period = static_cast<float>(box.size()[axis]);
+        box.hi[axis] = box.lo[axis] + period;
+    }
     const PairTable table(engine.scene(), {.box = box, .species = particles.species_names});
     const double reach = neighbour_reach(engine.scene(), {.box = box, .species = particles.species_names});
 
