@@ -195,7 +195,8 @@ NSG_CHECKED_POINTER(nsg_private, , false)
 // instructions of the check above. `kind` is NSG_BY_INT or NSG_BY_UINT. Returns an index that is safe to use.
 NSG_INLINE uint nsg_element(nsg_state* g, uint site, uint index, uint kind, ulong size, nsg_range range) {
     const ulong length = range.bytes / size;
-    const bool good = (length > 0) & (index <= (uint)min(length - 1, kind == NSG_BY_INT ? 0x7fffffffUL : 0xffffffffUL));
+    const bool good =
+        kind == NSG_BY_INT ? index < (uint)min(length, 1UL << 31) : (length >> 32 != 0) | (index < (uint)length);
     const bool first = !good & (g->culprit == 0);
     g->index = first ? index : g->index;
     g->culprit = first ? NSG_CULPRIT(site, range.region) | kind : g->culprit;
