@@ -1,5 +1,7 @@
 #include "sim/formats/gsd_box.h"
 
+#include "sim/base/rounding.h"
+
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -13,7 +15,7 @@ GsdBox GsdBox::of(const glm::dmat3& edges, bool is_flat) {
     if (is_flat)
         box.numbers[2] = box.numbers[4] = box.numbers[5] = 0;
     for (double& number : box.numbers)
-        number = static_cast<float>(number);
+        number = rounded_to_float(number);
     return box;
 }
 

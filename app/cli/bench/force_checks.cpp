@@ -1,6 +1,7 @@
 #include "app/cli/bench/force_checks.h"
 
 #include "sim/base/parallel.h"
+#include "sim/base/rounding.h"
 #include "sim/models/models.h"
 #include "sim/models/pair_model.h"
 #include "sim/system/close_pairs.h"
@@ -41,11 +42,9 @@ ForceTally check_lennard_jones(const Engine& engine) {
     // The device's period is rounded. In a large box that alone would move the closest pairs across a face by more than
     // the tolerance allows.
     Box box = engine.box();
-    for (int axis = 0; axis < 3 && engine.precision() == Precision::Single; ++axis) {
-        // GCC 12 drops a rounding to float and back where it takes two axes at once.
-        const volatile auto period = static_cast<float>(box.size()[axis]);
-        box.hi[axis] = box.lo[axis] + period;
-    }
+    if (engine.precision() == Precision::Single)
+        for (int axis = 0; axis < 3; ++axis)
+            box.hi[axis] = box.lo[axis] + rounded_to_float(box.size()[axis]);
     const PairTable table(engine.scene(), {.box = box, .species = particles.species_names});
     const double reach = neighbour_reach(engine.scene(), {.box = box, .species = particles.species_names});
 

@@ -86,8 +86,7 @@ Answer ask_about_torque(Investigation& investigation, StepLab& lab, const Stored
     if (is_plane)
         contacts.least_imbalance = lab.resolution().least_imbalance;
     const std::vector<Displacement> trials = free_displacements(
-        lab, state, contacts,
-        is_plane ? own_kicks(contacts.base.kicks, investigation.setup().particles.masses) : lab.jitter(1, 6));
+        lab, state, contacts, is_plane ? own_kicks(contacts.base.kicks, masses_in(state)) : lab.jitter(1, 6));
     if (trials.size() < 2)
         return {.obstacle = "Too few particles push each other away from walls, fields and pins."};
     const std::pair<Numbers, double> best = best_masses(investigation, state, contacts, trials);

@@ -92,7 +92,7 @@ Answer ask_about_kick(Investigation& investigation, StepLab& lab, const StoredSt
         const KickAndForce found = kick_and_force(lab, pair, buffer);
         if (typical_length(found.forces) == 0)
             continue;
-        const double heaviest = std::max(1.0, std::ranges::max(investigation.setup().particles.masses)),
+        const double heaviest = std::max(1.0, std::ranges::max(masses_in(state))),
                      least_kick =
                          typical_length(found.forces) / heaviest * lab.dt() / instant_divisor / cancelled_ratio;
         if (found.cosine > least_cosine && typical_length(found.kicks) > least_kick)

@@ -33,12 +33,18 @@ std::optional<Cause> sum_of_positions(Investigation& investigation, const Stored
     StepLab& lab = *investigation.lab();
     const auto pushed =
         static_cast<std::size_t>(std::ranges::find(contacts.is_pushed, true) - contacts.is_pushed.begin());
-    const std::vector<Repair> repairs =
+    std::vector<Repair> repairs =
         find_repairs(investigation, state, pushed, {Alteration::Kind::OtherSign}, 8,
                      [&](const KernelChange& change) -> std::optional<double> {
                          const double share = free_share(Contacts::in(lab, state, change));
                          return share > 3 * least_free_share ? std::optional(1 - share) : std::nullopt;
                      });
+    // A sum that is the same for another particle holds no position. Changing it has only moved a wall out of the way.
+    const Tape of_another = lab.tape_of(state, (pushed + 1) % contacts.is_pushed.size());
+    std::erase_if(repairs, [&](const Repair& repair) {
+        const auto same = std::ranges::find(of_another, repair.operation.site_number, &TraceRecord::site_number);
+        return !repair.mending && same != of_another.end() && same->result == repair.operation.result;
+    });
     if (repairs.empty())
         return std::nullopt;
     Cause cause{.kind = CauseClass::Symmetry,

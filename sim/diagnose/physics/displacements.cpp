@@ -33,7 +33,7 @@ constexpr double extreme_mass = 1e50;
 
 /// Kernels that do not take the scene's masses may have their own in any buffer, or none.
 std::vector<Numbers> possible_masses(Investigation& investigation, const StoredState& state) {
-    const Numbers& given = investigation.setup().particles.masses;
+    const Numbers given = masses_in(state);
     if (masses_are_known(investigation))
         return {given};
     std::vector<Numbers> all{given, Numbers(given.size(), 1)}, in_buffers = numbers_in_buffers(state);

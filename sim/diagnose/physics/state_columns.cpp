@@ -85,6 +85,15 @@ std::vector<VectorColumns> vectors_of(const StoredState& state) {
     return vectors;
 }
 
+Numbers masses_in(const StoredState& state) {
+    const Array& velocities = *state.find("velocity");
+    const Member lane = velocities.type.scalars().at(3);
+    Numbers masses(velocities.length());
+    for (std::size_t i = 0; i < masses.size(); ++i)
+        masses[i] = std::get<double>(velocities.at(i, lane));
+    return masses;
+}
+
 bool is_kernel_array(std::string_view name) {
     return name.starts_with("kernel.");
 }

@@ -30,6 +30,9 @@ struct VectorColumns {
 
 std::vector<VectorColumns> vectors_of(const StoredState& state);
 
+/// These may not be the scene's, as a kernel can set them.
+Numbers masses_in(const StoredState& state);
+
 /// Whether an array of a state is a buffer of the kernels, and not one of the engine's own.
 bool is_kernel_array(std::string_view name);
 

@@ -15,11 +15,15 @@ KernelUses uses_of_kernels(Investigation& investigation) {
     for (const BindingRow& row : info->bindings) {
         uses.launched.insert(row.kernels.begin(), row.kernels.end());
         const std::string name = row.argument.substr(row.argument.rfind('.') + 1);
+        // Either buffer of a pair that is swapped after each step.
+        const auto is_bound_to = [&](const std::string& field) {
+            return row.gets.starts_with(field) || row.gets.starts_with("the next " + field);
+        };
         if (row.gets == meaning_of(ValueSource::Dt))
             uses.time_steps.insert(name);
-        else if (row.gets.starts_with("position"))
+        else if (is_bound_to("position"))
             uses.places.insert(name);
-        else if (row.gets.starts_with("velocity"))
+        else if (is_bound_to("velocity"))
             uses.velocities.insert(name);
     }
     const auto named_in = [&](const Key<Texts>& key) {

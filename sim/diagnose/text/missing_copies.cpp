@@ -149,6 +149,9 @@ private:
         const bool is_in_a_loop =
             statement.parent != Statement::none && statements_[statement.parent].kind == Statement::Kind::Loop;
         const bool is_a_floor = statement.kind == Statement::Kind::Test || statement.parent != Statement::none;
+        // A tank has two walls along x, and often no lid.
+        if (lacking == 1 && !is_in_a_loop && (is_a_floor || mentions({"fmax", "fmin", "max", "min"})))
+            return plausible_slip;
         // Work in a plane may be meant, though the scene has three axes.
         if (lacking == 2 && axes_used_by(function_, 3) == 2 &&
             std::ranges::none_of(uses_.time_steps, [&](const std::string& name) { return statement.mentions(name); }))

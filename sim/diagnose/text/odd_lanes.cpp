@@ -90,11 +90,12 @@ std::vector<OddLine> lone_third_axis(const SourceFile& file, Words words) {
         }
     if (thirds.size() != 1)
         return {};
-    // It may be the third of some random numbers, or be set to 0.
+    // It may be the third of some random numbers, ride along in a vector that has no x, or be set to 0.
     const std::size_t at = thirds[0];
     const bool is_cleared =
         at + 2 < words.size() && words[at + 1].text == "=" && expression_of(words.subspan(at + 2, 1)).value() == 0;
-    if (is_cleared || counts[family_of(words, at)] == std::array{1, 1, 1})
+    const std::array<int, 3>& uses = counts[family_of(words, at)];
+    if (is_cleared || uses[0] + uses[1] == 0 || uses == std::array{1, 1, 1})
         return {};
     return {with_axis(file, Phrase{words.subspan(at - 1, 2)}.text(), words[at], 1, likely_slip)};
 }

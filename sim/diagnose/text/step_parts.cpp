@@ -24,6 +24,13 @@ struct Advance {
     const Subexpression* amount;
 };
 
+/// As in `p += correction + v * dt`.
+bool has_a_timed_term(const Subexpression& amount, const ParsedFunction& function, const QuantityFlow& quantities) {
+    return has_time_step(quantities.of(amount, function)) ||
+           (amount.is({"+", "-"}) && (has_a_timed_term(amount.parts[0], function, quantities) ||
+                                      has_a_timed_term(amount.parts[1], function, quantities)));
+}
+
 std::vector<Advance> advances_of(QuantityKind quantity, const ParsedFunction& function,
                                  const QuantityFlow& quantities) {
     std::vector<Advance> advances;
@@ -31,7 +38,7 @@ std::vector<Advance> advances_of(QuantityKind quantity, const ParsedFunction& fu
         for_each_part(function.expressions[number], [&](const ExpressionPath& path) {
             const Subexpression& sum = *path.back();
             if (sum.is({"+", "-", "+=", "-="}) && quantities.of(sum.parts[0], function) == quantity &&
-                has_time_step(quantities.of(sum.parts[1], function)))
+                has_a_timed_term(sum.parts[1], function, quantities))
                 advances.push_back({{&function, number}, &sum.parts[1]});
         });
     return advances;

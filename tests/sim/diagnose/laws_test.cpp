@@ -131,6 +131,34 @@ TEST(Laws, MassesInTheFourthLaneAreTheMasses) {
     EXPECT_EQ(outcome_with("1"), "found");
 }
 
+TEST(Laws, SwappedBuffersOwnMassesAndAnOpenTankGiveNoFinding) {
+    const KernelScene scene(
+        R"(steps = 30
+        dt = 0.01
+        dimensions = 2
+        box.size = [9, 9, 1]
+        particles = [{count = 25, layout = "grid", radius = 0.1, temperature = 0.1}]
+        kernel.init = ["weigh"])",
+        R"(kernel void weigh(global float* mass) { mass[get_global_id(0)] = 1 + get_global_id(0) % 3; }
+        kernel void advance(global const float2* pos_in, global const float2* vel_in, global float2* pos_out,
+                            global float2* vel_out, global const float* mass, int n, float dt) {
+            const int i = get_global_id(0);
+            float2 p = pos_in[i], v = vel_in[i], pull = 0, nudge = 0;
+            for (int j = 0; j < n; ++j)
+                pull += 0.01f * (pos_in[j] - p);
+            pull.x += fmax(-4.4f - p.x, 0.0f);
+            pull.x -= fmax(p.x - 4.4f, 0.0f);
+            pull.y += fmax(-4.4f - p.y, 0.0f);
+            v += pull / mass[i] * dt;
+            p += nudge + v * dt;
+            pos_out[i] = p;
+            vel_out[i] = v;
+        })");
+    const nlohmann::json report = scene.explained(0);
+    EXPECT_EQ(check_named(report, "momentum")["outcome"], "clear");
+    EXPECT_EQ(report.at("findings"), nlohmann::json::array());
+}
+
 TEST(Laws, AKernelWithAnImageThatIsNotRunSpoilsNoQuestion) {
     const KernelScene scene("steps = 10\nparticles = [{count = 8, temperature = 0.01}]\nkernel.run = ['move']",
                             R"(kernel void draw(global const float4* pos, write_only image2d_t picture) {

@@ -61,6 +61,7 @@ TEST(OddLines, AreNotSeenInSoundCode) {
                              "float ax = 0, ay = 0, az = 0;", "area = s.x * s.y + s.x * s.z + s.y * s.z;",
                              "// a.x += dx; a.y += dx; a.z += dz;", "((( [ a.x = 1", "}}} a.x = dx; \xff"})
         EXPECT_TRUE(odd_lines_of(body).empty()) << body;
+    EXPECT_TRUE(odd_lines_of("force = load.xy; torque = load.z * r;", 2).empty());
     EXPECT_TRUE(odd_lines_of(std::string(100'000, '(') + "a.x" + std::string(100'000, ')') + ';').empty());
 }
 

@@ -73,3 +73,8 @@ __kernel void dem_move(__global float2 *pos, __global float2 *vel, __global floa
 	omega[i] += torque[i] / inertia * dt;
 	pos[i] += vel[i] * dt;
 }
+
+__kernel void dem_start(__global float *omega)
+{
+	omega[get_global_id(0)] = 0.0f;
+}
