@@ -60,6 +60,11 @@ bool InputStream::refill(std::uint64_t most) {
 }
 
 bool InputStream::next_line() {
+    // If the file has grown since, what follows is the rest of that line, and must not pass for another.
+    if (is_line_open_) {
+        has_ended_ = true;
+        return false;
+    }
     std::size_t length = 0;
     bool has_run_out = false;
     while (!has_run_out) {

@@ -131,6 +131,18 @@ TEST(Series, TheNewestFileOfAGrowingOneWaitsForTheNext) {
     EXPECT_EQ(reader->read(1).value().particles.size(), 2U);
 }
 
+TEST(GrowingText, TheRestOfALineIsNeverTakenForANewOne) {
+    const test::Scratch scratch;
+    const std::string path = scratch.write("a.txt", "x y v");
+    InputStream stream(path);
+    ASSERT_TRUE(stream.next_line());
+    std::ofstream(path, std::ios::app) << "x vy\n";
+    EXPECT_FALSE(stream.next_line());
+    stream.go_to({});
+    ASSERT_TRUE(stream.next_line());
+    EXPECT_EQ(stream.line(), "x y vx vy");
+}
+
 TEST(Compressors, EachIsReadForwardsAndBackAndSaysWhenItIsCut) {
     const test::Scratch scratch;
     std::string text;
