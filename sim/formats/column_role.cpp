@@ -110,9 +110,9 @@ std::string columns_complaint(const Texts& given, std::size_t width) {
     Texts example{"id", "x", "y", "z", "vx", "vy", "vz"};
     example.resize(width < 7 ? 4 : 7);
     example.resize(std::max(width, example.size()), std::string(skipped_column));
-    return fmt::format(
-        "it has {}, and no header that names x and y: name them all, as in --columns {}. An _ leaves one out", has,
-        join(example, ","));
+    return fmt::format("it has {}, and no header that names x and y: name them all in their order, as in --columns {}. "
+                       "An _ leaves one out",
+                       has, join(example, ","));
 }
 
 void settle_rival_roles(std::vector<ColumnRole>& roles) {

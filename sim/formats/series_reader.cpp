@@ -56,7 +56,7 @@ public:
                 file->time = labels.times[*member];
         }
         if (file->member.empty())
-            file->member = path;
+            file->member = std::filesystem::path(path).lexically_normal();
         // Or else each file would repeat them.
         file->rename_in_notes(path, series_.name());
         file->notes.insert(file->notes.end(), series_.notes().begin(), series_.notes().end());

@@ -56,7 +56,7 @@ std::optional<double> number_in_cell(std::string_view cell) {
 std::string shape_of_line(std::string_view line) {
     std::string shape;
     for (const std::string_view word : split(line, " \t\r,;:="))
-        shape.append(parse_printed_number(word) ? "#" : word) += ' ';
+        shape.append(parse_printed_number(word) ? "0" : word) += ' ';
     return shape;
 }
 

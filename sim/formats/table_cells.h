@@ -37,7 +37,7 @@ std::string_view unguarded_cell(std::string_view cell);
 /// With a decimal point or comma. This is for looking at a table, and too slow for reading it.
 std::optional<double> number_in_cell(std::string_view cell);
 
-/// The line's words, with a # for each number. "t=0.5, n=27" and "t=1, n=26" have one shape.
+/// The line's words, with all its numbers made alike. "t=0.5, n=27" and "t=1, n=26" have one shape.
 std::string shape_of_line(std::string_view line);
 
 /// It starts with #, though not as a spreadsheet's #NUM! does.

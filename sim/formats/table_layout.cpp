@@ -301,9 +301,14 @@ std::size_t TableLayout::position_column(int axis) const {
 }
 
 bool TableLayout::is_frame_heading(std::string_view line, const Words& cells) const {
-    if (heading_shapes.empty() || cells.empty() || (cells.size() == roles.size() && parse_number(cells[0])))
+    const auto may_be_coordinate = [&](int axis) {
+        const std::string_view cell = cells[position_column(axis)];
+        return parse_number(cell) || number_in_cell(cell) || marks_a_missing_number(cell);
+    };
+    if (heading_shapes.empty() || (cells.size() >= roles.size() && may_be_coordinate(0) && may_be_coordinate(1)))
         return false;
-    return std::ranges::count(heading_shapes, shape_of_line(line)) > 0;
+    const std::string shape = shape_of_line(line);
+    return !shape.empty() && std::ranges::count(heading_shapes, shape) > 0;
 }
 
 std::optional<std::int64_t> TableLayout::step_of_frame(std::optional<double> value) const {

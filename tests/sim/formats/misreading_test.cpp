@@ -130,6 +130,8 @@ TEST(Readers, PartFramesAtHeadingsLikeTheFirst) {
         ASSERT_EQ(frames.size(), 2U) << text;
         EXPECT_EQ(frames[1].particles.positions, (Vectors{{1, 2, 3}, {4, 5, 7}}));
     }
+    // A row with a missing value has as many numbers as this title.
+    EXPECT_EQ(test::read_text("a.csv", "3,0.5\nx,y,z\n1,2,3\n,5,6\n7,8,9\n").particles.size(), 3U);
 }
 
 TEST(Readers, PartFieldsOfAFixedWidthThatTouch) {
