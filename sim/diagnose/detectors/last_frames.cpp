@@ -72,6 +72,11 @@ std::optional<Cause> sign_in(const Setup& frame, const std::optional<Setup>& bef
     const auto [pushed, force] = longest_of(frame.particles.forces);
     const auto [moved, move] = before ? longest_of(moves_into(frame, *before)) : std::pair<std::size_t, double>();
     std::optional<Cause> sign = overlap_in(frame, before, past);
+    // Particles that start on a wide lattice come to keep a smaller distance.
+    if (sign && before) {
+        past.core = std::min(past.core, core_distance(before->particles.positions, before->box));
+        sign = overlap_in(frame, before, past);
+    }
     if (!sign && past.force > 0 && force > telling_force_ratio * past.force)
         sign = Cause{.kind = CauseClass::Growth,
                      .particles = {frame.particles.ids[pushed]},
@@ -89,6 +94,13 @@ std::optional<Cause> sign_in(const Setup& frame, const std::optional<Setup>& bef
     past.force = std::max(past.force, force);
     past.move = std::max(past.move, move);
     return sign;
+}
+
+/// An overlap throws out the pair itself. If all the offenders are known and are others, it is a matter of its own.
+bool may_account_for(const Fault& fault, const Cause& sign) {
+    const std::vector<std::int64_t> offenders = offender_ids(fault);
+    return sign.kind != CauseClass::Overlap || offenders.empty() || std::ssize(offenders) < fault.count ||
+           std::ranges::find_first_of(offenders, sign.particles) != offenders.end();
 }
 
 Detection look_at_last_frames(Investigation& investigation) {
@@ -112,7 +124,8 @@ Detection look_at_last_frames(Investigation& investigation) {
         if (std::optional<Cause> sign = sign_in(*frame, before, past)) {
             sign->step = number;
             sign->summary = fmt::format("In frame {}, {}", with_commas(number), sign->summary);
-            if (investigation.given.fault && number + frames_to_a_fault >= last)
+            if (investigation.given.fault && number + frames_to_a_fault >= last &&
+                may_account_for(investigation.fault(), *sign))
                 return Detection::found(std::move(*sign));
             first = first ? first : sign;
         }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace nanscope {
 
@@ -18,6 +19,8 @@ constexpr int firm_rungs = 3;
 constexpr std::int64_t last_step_without_growth = 2;
 /// The runaway is dated from where the run gets this much faster than the variant that holds.
 constexpr double onset_speed_ratio = 2;
+/// As long as the shortest experiment.
+constexpr std::int64_t least_past_steps = 300;
 
 /// Whether the bad operation is one that too long a step leads to, although the speeds show nothing.
 bool is_sign_of_instability(Investigation& investigation, const BadOperation& operation) {
@@ -57,6 +60,37 @@ Cause describe_time_step(Investigation& investigation, const Ladder::Cure& cure,
     return cause;
 }
 
+/// Where no smaller step can be afforded, the run's own past may have tried one: it held, and then only dt was raised.
+std::optional<Cause> raised_time_step(Investigation& investigation, const Ladder& ladder) {
+    const Recording& recording = investigation.given.recording;
+    const std::int64_t fault_step = investigation.fault().step;
+    double dt = recording.setup->scene.get(keys::dt);
+    std::int64_t since = investigation.run().first_step();
+    std::optional<Cause> cause;
+    for (const Change& change : recording.changes) {
+        if (change.step >= fault_step)
+            break;
+        const auto new_dt = std::ranges::find(change.settings, std::string(keys::dt), &Setting::key);
+        const std::int64_t held = change.step - std::exchange(since, change.step);
+        if (new_dt == change.settings.end() || change.settings.size() > 1)
+            cause.reset();
+        else if (held >= std::max(least_past_steps, fault_step - change.step) &&
+                 dt < ladder.finest_failed.value_or(investigation.scene.get(keys::dt)))
+            cause = Cause{.kind = CauseClass::TimeStep,
+                          .step = change.step + 1,
+                          .particles = offender_ids(investigation.fault()),
+                          .summary =
+                              fmt::format("With dt = {} the run held for {}. After step {} only dt was changed, and "
+                                          "the fault came at step {}. The smaller step was not tried again.",
+                                          dt, counted(held, "step"), with_commas(change.step), with_commas(fault_step)),
+                          .advice = shorter_step_advice(investigation.scene, dt),
+                          .stable_dt = dt};
+        if (new_dt != change.settings.end())
+            dt = as_number(new_dt->value).value_or(dt);
+    }
+    return cause;
+}
+
 Detection describe_ladder(const Ladder& ladder) {
     const std::string failed =
         ladder.finest_failed ? fmt::format("Time steps down to {} fail too.", *ladder.finest_failed) : "";
@@ -85,8 +119,11 @@ Detection describe_ladder(const Ladder& ladder) {
 Detection look_for_time_step(Investigation& investigation) {
     if (symptom_of(investigation) == Symptom::BadMotion) {
         const Ladder ladder = try_smaller_time_steps(investigation, Effort::Earnest);
-        return ladder.cure ? Detection::found(describe_time_step(investigation, *ladder.cure, nullptr))
-                           : describe_ladder(ladder);
+        if (ladder.cure)
+            return Detection::found(describe_time_step(investigation, *ladder.cure, nullptr));
+        std::optional<Cause> raised =
+            ladder.end == Ladder::End::OutOfWork ? raised_time_step(investigation, ladder) : std::nullopt;
+        return raised ? Detection::found(std::move(*raised)) : describe_ladder(ladder);
     }
     // A NaN among ordinary values is mostly the operation's own fault, unless something had been growing.
     const BadOperation* operation = investigation.bad_operation();

@@ -1,3 +1,4 @@
+#include "sim/api/start_run.h"
 #include "sim/diagnose/detectors/ranking.h"
 #include "tests/support/attached.h"
 #include "tests/support/kernel_scene.h"
@@ -241,6 +242,17 @@ TEST(Laws, IntegersThatGoWrongAreFindings) {
     EXPECT_EQ(finding["line"], 2);
 }
 
+TEST(Explain, BlamesATimeStepThatWasRaisedWhereNoSmallerCanBeAfforded) {
+    const auto run = start_timeline(test::context(), Opening(test::scene("liquid", {"particles.0.count=500"})), {});
+    run->advance(400);
+    run->change({"dt", 0.18});
+    run->advance(100);
+    ASSERT_TRUE(run->engine().fault());
+    const Cause cause = explain(Case::of(*run, 10'000'000)).cause.value();
+    EXPECT_EQ(cause.kind, CauseClass::TimeStep);
+    EXPECT_THAT(cause.summary, testing::HasSubstr("the run held for 400 steps"));
+}
+
 TEST(Laws, GrowthIsHeldAgainstTheRunsOwnPastAndAShorterStep) {
     const KernelScene scene("steps = 40\ndt = 0.01\nbox.boundary = 'open'\nwatch.max_speed = 'off'\n"
                             "particles = [{positions = [[1e-3, 0, 0]]}]",
@@ -308,6 +320,7 @@ TEST(LastFrames, SayWhatLedToALostAtom) {
     EXPECT_THAT(cause_after([](Atoms& atoms) { atoms[0][2] = -3; })["summary"],
                 testing::HasSubstr("particle 1 has moved by 3"));
     EXPECT_EQ(cause_after([](Atoms&) {})["class"], "unknown");
+    EXPECT_EQ(cause_after([](Atoms& atoms) { atoms.push_back({65, 2.4, 2, 2, 2}); })["class"], "unknown");
     EXPECT_EQ(check_named(explained_dump([](int, Atoms&) {}, 0), "last_frames")["outcome"], "clear");
 }
 
