@@ -194,13 +194,12 @@ NSG_CHECKED_POINTER(nsg_private, , false)
 // The usual case: a kernel's own buffer, with an index of 32 bits. All stays in 32 bits, which on a GPU takes half the
 // instructions of the check above. `kind` is NSG_BY_INT or NSG_BY_UINT. Returns an index that is safe to use.
 NSG_INLINE uint nsg_element(nsg_state* g, uint site, uint index, uint kind, ulong size, nsg_range range) {
-    const ulong length = range.bytes / size;
-    const bool good =
-        kind == NSG_BY_INT ? index < (uint)min(length, 1UL << 31) : (length >> 32 != 0) | (index < (uint)length);
-    const bool first = !good & (g->culprit == 0);
-    g->index = first ? index : g->index;
-    g->culprit = first ? NSG_CULPRIT(site, range.region) | kind : g->culprit;
-    return good ? index : 0;
+    const ulong length = min(range.bytes / size, kind == NSG_BY_INT ? 1UL << 31 : 1UL << 32);
+    const bool good = kind == NSG_BY_INT ? index < (uint)length : index < length, is_first = g->culprit == 0;
+    g->index = is_first ? index : g->index;
+    g->culprit = is_first ? (good ? 0 : NSG_CULPRIT(site, range.region) | kind) : g->culprit;
+    // A read then need not wait for the test, and takes fewer registers than after a choice.
+    return min(index, (uint)(length - (length > 0)));
 }
 
 // This work-item's share of an async_work_group_copy.
