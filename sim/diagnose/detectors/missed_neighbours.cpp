@@ -1,5 +1,6 @@
 #include "sim/base/text.h"
 #include "sim/diagnose/detectors/ranking.h"
+#include "sim/diagnose/lines/source_of_cause.h"
 #include "sim/diagnose/physics/correspondence.h"
 #include "sim/diagnose/physics/questions.h"
 #include "sim/diagnose/physics/repairs.h"
@@ -68,6 +69,39 @@ const TraceRecord* deciding_test(const Tape& own, const Tape& other) {
     return nullptr;
 }
 
+/// Whether a test stands just after an atomic operation, as that for a free slot does.
+bool follows_an_atomic(const Investigation& investigation, const Location& where) {
+    constexpr int most_lines_between = 3;
+    const SourceOfCause source(investigation, {.where = where});
+    const auto counts_up = [](const Word& word) {
+        return word.text.starts_with("atom") && (word.text.ends_with("inc") || word.text.ends_with("dd"));
+    };
+    for (const FunctionText& function : source.functions())
+        for (const Statement& statement : function.statements)
+            if (statement.line <= where.line && statement.line + most_lines_between >= where.line &&
+                std::ranges::any_of(statement.words, counts_up))
+                return true;
+    return false;
+}
+
+/// On a GPU, recording slows a work-item, so in either order it is the last to ask for a slot. It is then held against
+/// a particle whose step stayed the same, and whose cell had room.
+Tape tests_for_a_slot(Investigation& investigation, const StoredState& state, std::span<const std::size_t> differing) {
+    StepLab& lab = *investigation.lab();
+    Tape tests;
+    for (std::size_t sound = 0, tried = 0; sound < state.find("position")->length() && tried < particles_examined;
+         ++sound) {
+        if (std::ranges::count(differing, sound) > 0)
+            continue;
+        const Tape own = lab.tape_of(state, differing[tried++ % differing.size()], instant_step),
+                   other = lab.tape_of(state, sound, instant_step);
+        if (const TraceRecord* test = deciding_test(own, other);
+            test && follows_an_atomic(investigation, test->site.where))
+            tests.push_back(*test);
+    }
+    return tests;
+}
+
 /// A list that is renewed every so many steps is renewed in a step of the right number.
 Answer ask_about_stale_list(Investigation& investigation, StepLab& lab, const NearbyStates& pair,
                             const StepEffect& response, const std::string& list) {
@@ -129,7 +163,13 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
         return by_index;
     const NearbyStates pair = NearbyStates::around(lab, state);
     const StepEffect response = response_of(lab, pair);
-    if (const std::string list = carried_list(lab, pair, response); !list.empty())
+    const bool has_lists =
+        std::ranges::any_of(changed_arrays(lab.first_state(), lab.states().back()), [&](const std::string& name) {
+            return std::ranges::none_of(state.find(name)->type.members, &Scalar::is_floating, &Member::scalar);
+        });
+    // On a GPU, chance decides who is left out of a full cell. Each step is then as if in another order.
+    const bool is_by_chance = has_lists && depends_on_timing(lab, pair);
+    if (const std::string list = is_by_chance ? "" : carried_list(lab, pair, response); !list.empty())
         return ask_about_stale_list(investigation, lab, pair, response, list);
 
     const std::size_t count = response.moves.size();
@@ -154,18 +194,15 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
     if (differing.empty())
         return {};
 
-    const bool has_lists =
-        std::ranges::any_of(changed_arrays(lab.first_state(), lab.states().back()), [&](const std::string& name) {
-            return std::ranges::none_of(state.find(name)->type.members, &Scalar::is_floating, &Member::scalar);
-        });
-    if (static_cast<double>(differing.size()) >
-        (has_lists ? most_with_lists : most_without_lists) * static_cast<double>(count)) {
+    if (!is_by_chance && static_cast<double>(differing.size()) >
+                             (has_lists ? most_with_lists : most_without_lists) * static_cast<double>(count)) {
         signs.goes_by_index = !has_lists;
         return by_index;
     }
     Tape suspects;
     std::string example;
-    for (const std::size_t index : std::span(differing).first(std::min(particles_examined, differing.size()))) {
+    for (const std::size_t index : std::span(differing).first(
+             std::min(is_by_chance ? 4 * particles_examined : particles_examined, differing.size()))) {
         const Tape own = lab.tape_of(pair.plain, index, instant_step),
                    other = lab.tape_of(scattered.plain, new_index[index], instant_step);
         if (example.empty() && partners_on(own) != partners_on(other))
@@ -174,6 +211,8 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
         if (const TraceRecord* test = deciding_test(own, other))
             suspects.push_back(*test);
     }
+    if (has_lists && suspects.empty())
+        suspects = tests_for_a_slot(investigation, pair.plain, differing);
     if (example.empty() && !(has_lists && !suspects.empty() &&
                              suspects[0].moment < lab.tape_of(pair.plain, differing[0], instant_step).back().moment)) {
         if (!signs.search_loops)
@@ -197,7 +236,8 @@ Answer ask_about_order(Investigation& investigation, StepLab& lab, const StoredS
         has_lists ? "Pairs are being missed. If a cell or a list is full, make it larger, and stop the run where it "
                     "overflows."
                   : "Pairs are being missed. See that the loop over the others takes the first and the last of them.";
-    return {percent_of(differing, investigation), [cause] { return cause; }};
+    return {
+        .reading = percent_of(differing, investigation), .describe = [cause] { return cause; }, .is_of_timing = true};
 }
 
 Detection look_for_missed_neighbours(Investigation& investigation) {

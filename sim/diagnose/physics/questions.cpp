@@ -2,6 +2,7 @@
 
 #include "sim/base/text.h"
 #include "sim/diagnose/lines/ranking_of_lines.h"
+#include "sim/diagnose/physics/responses.h"
 #include "sim/diagnose/physics/state_columns.h"
 #include "sim/diagnose/time_step_ladder.h"
 #include "sim/diagnose/wording.h"
@@ -64,6 +65,11 @@ Detection ask_in_each_state(Investigation& investigation, std::int64_t lab_steps
                 continue;
             }
             if (answer.describe && !cause) {
+                // Any law would then seem broken, and any change might seem to mend it.
+                if (!answer.is_of_timing && depends_on_timing(*lab, NearbyStates::around(*lab, state))) {
+                    obstacle = "The step does not repeat its own result.";
+                    continue;
+                }
                 cause = answer.describe();
                 if (!cause)
                     return Detection::not_checked(answer.obstacle);

@@ -18,7 +18,8 @@ struct Answer {
     /// Only where it is broken. Finding the line takes work, which is done for the first such state alone.
     /// That search may come upon an innocent reason. It then gives nothing, and `obstacle` says why.
     std::function<std::optional<Cause>()> describe;
-    std::string obstacle; ///< why the state could not tell, as a sentence
+    std::string obstacle;      ///< why the state could not tell, as a sentence
+    bool is_of_timing = false; ///< the breach accounts for a step that does not repeat its result
 
     static Answer of(double reading, bool is_broken, std::function<std::optional<Cause>()> describe,
                      const std::string& innocent_reason = {}) {

@@ -71,6 +71,15 @@ std::vector<std::size_t> differing_particles(const StepLab& lab, const StepEffec
     return differing;
 }
 
+bool depends_on_timing(StepLab& lab, const NearbyStates& pair) {
+    constexpr int repeats = 3;
+    const StepEffect first = response_of(lab, pair);
+    for (int repeat = 0; repeat < repeats; ++repeat)
+        if (!differing_particles(lab, first, response_of(lab, pair), pair.plain).empty())
+            return true;
+    return false;
+}
+
 std::string carried_list(StepLab& lab, const NearbyStates& pair, const StepEffect& response) {
     const std::vector<StateColumn> columns = columns_of(pair.plain);
     for (const std::string& name : changed_arrays(lab.first_state(), lab.states().back())) {

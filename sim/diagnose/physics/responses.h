@@ -37,6 +37,9 @@ struct Restatement {
                                        const StepEffect* response = nullptr) const;
 };
 
+/// Whether the same step gives other responses from time to time, as where work-items compete for the slots of a cell.
+bool depends_on_timing(StepLab& lab, const NearbyStates& pair);
+
 /// The name of a list or a table that the kernels keep from step to step, and that no edit of the particles can keep
 /// in order. Empty if there is none.
 std::string carried_list(StepLab& lab, const NearbyStates& pair, const StepEffect& response);

@@ -144,14 +144,14 @@ TEST(Laws, SwappedBuffersOwnMassesAndAnOpenTankGiveNoFinding) {
         kernel void advance(global const float2* pos_in, global const float2* vel_in, global float2* pos_out,
                             global float2* vel_out, global const float* mass, int n, float dt) {
             const int i = get_global_id(0);
-            float2 p = pos_in[i], v = vel_in[i], pull = 0, nudge = 0;
+            float2 p = pos_in[i], v = vel_in[i], pull = 0;
             for (int j = 0; j < n; ++j)
                 pull += 0.01f * (pos_in[j] - p);
             pull.x += fmax(-4.4f - p.x, 0.0f);
             pull.x -= fmax(p.x - 4.4f, 0.0f);
             pull.y += fmax(-4.4f - p.y, 0.0f);
             v += pull / mass[i] * dt;
-            p += nudge + v * dt;
+            p += 1e-9f * pull + v * dt;
             pos_out[i] = p;
             vel_out[i] = v;
         })");
@@ -243,7 +243,7 @@ TEST(Laws, IntegersThatGoWrongAreFindings) {
 }
 
 TEST(Explain, BlamesATimeStepThatWasRaisedWhereNoSmallerCanBeAfforded) {
-    const auto run = start_timeline(test::context(), Opening(test::scene("liquid", {"particles.0.count=500"})), {});
+    const auto run = start_timeline(test::context(), Opening(test::scene("liquid", {})), {});
     run->advance(400);
     run->change({"dt", 0.18});
     run->advance(100);
@@ -320,7 +320,7 @@ TEST(LastFrames, SayWhatLedToALostAtom) {
     EXPECT_THAT(cause_after([](Atoms& atoms) { atoms[0][2] = -3; })["summary"],
                 testing::HasSubstr("particle 1 has moved by 3"));
     EXPECT_EQ(cause_after([](Atoms&) {})["class"], "unknown");
-    EXPECT_EQ(cause_after([](Atoms& atoms) { atoms.push_back({65, 2.4, 2, 2, 2}); })["class"], "unknown");
+    EXPECT_EQ(cause_after([](Atoms& atoms) { atoms[42][2] += 0.8; })["class"], "unknown");
     EXPECT_EQ(check_named(explained_dump([](int, Atoms&) {}, 0), "last_frames")["outcome"], "clear");
 }
 
