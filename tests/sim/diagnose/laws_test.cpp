@@ -245,7 +245,7 @@ TEST(Laws, IntegersThatGoWrongAreFindings) {
 TEST(Explain, BlamesATimeStepThatWasRaisedWhereNoSmallerCanBeAfforded) {
     const auto run = start_timeline(test::context(), Opening(test::scene("liquid", {})), {});
     run->advance(400);
-    run->change({"dt", 0.18});
+    run->change({"dt", 0.24});
     run->advance(100);
     ASSERT_TRUE(run->engine().fault());
     const Cause cause = explain(Case::of(*run, 10'000'000)).cause.value();
