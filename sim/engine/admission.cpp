@@ -35,7 +35,7 @@ void check_admissible(const Device& device, const Scene& scene, const Box& box, 
     // Radii and species are not known yet. Grains count their list themselves.
     if (neighbour_list_users(scene) > 0) {
         const double list = NeighbourList::expected_bytes(device, box, particles, neighbour_reach(scene, {box}));
-        total += list + particles * 40;
+        total += list + particles * (device.is_cpu() ? 40 : 48);
         largest = std::max(largest, list / 2);
     }
     for (const Force* model : models_of(scene))

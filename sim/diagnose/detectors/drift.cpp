@@ -121,7 +121,7 @@ Detection look_for_wrong_drift(Investigation& investigation) {
             move = investigation.setup().box.nearest_image(move);
         const DriftShares shares =
             shares_of(before.velocities, effect, investigation.run().engine().scene().get(keys::dt));
-        if (shares == DriftShares())
+        if (std::ranges::all_of(shares, [](const auto& share) { return share == DriftShares::value_type(); }))
             continue;
         answered.push_back(step + 1);
         readings.push_back({step + 1, 0});

@@ -420,6 +420,7 @@ std::vector<TextGap> gaps_in(const std::vector<SourceFile>& files, const KernelU
                                                  part.lines,
                                                  !part.is_telling});
     std::vector<TextGap> gaps;
+    gaps.reserve(signs_by_function.size());
     for (auto& [number, signs] : signs_by_function)
         gaps.push_back(gap_from(*homes[number], quantities.functions()[number].outline, std::move(signs)));
     // Whoever leaves spare arguments in does so in many places. One in code that is otherwise tidy is a sign.
