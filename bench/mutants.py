@@ -83,6 +83,14 @@ class Mutant:
         return {self.line - 1, self.line, self.line + 1} if self.operator == "dropped" else {self.line}
 
 
+@dataclass
+class Baseline:
+    program: Path
+    run: Report
+    least_change: float
+    explanation: Report
+
+
 class Bench:
     def __init__(self, nanscope: str, folder: Path, seed: int, most: int) -> None:
         self.nanscope, self.folder, self.seed, self.most = nanscope, folder, seed, most
@@ -105,7 +113,16 @@ class Bench:
         (folder / "kernel.cl").write_text("\n".join(lines) + "\n")
         return folder / "scene.toml"
 
-    def judged_mutants(self, program: Path, operator: str) -> list[Mutant]:
+    def baseline_of(self, program: Path) -> Baseline:
+        scene = program / "scene.toml"
+        run = self.report("run", scene)
+        assert run, f"{program} does not build"
+        rounded = [self.report("run", scene, "--set", way) for way in ("fma=false", "precision=double")]
+        least_change = max([LEAST_CHANGE] + [10 * change_between(run, other) for other in rounded if other])
+        return Baseline(program, run, least_change, self.report("explain", scene) or {})
+
+    def judged_mutants(self, healthy: Baseline, operator: str) -> list[Mutant]:
+        program = healthy.program
         lines = (program / "kernel.cl").read_text().splitlines()
         mutants = [
             Mutant(program, operator, number, text)
@@ -114,18 +131,16 @@ class Bench:
             for text in OPERATORS[operator](line)
         ]
         random.Random(f"{self.seed} {program.name} {operator}").shuffle(mutants)
-        healthy = self.report("run", program / "scene.toml")
-        rounded = [self.report("run", program / "scene.toml", "--set", way) for way in ("fma=false", "precision=double")]
-        assert healthy, f"{program} does not build"
-        least_change = max([LEAST_CHANGE] + [10 * change_between(healthy, other) for other in rounded if other])
         kept: list[Mutant] = []
         for mutant in mutants:
             if len(kept) == self.most:
                 break
             scene = self.scene_of(mutant, len(kept))
             run = self.report("run", scene)
-            if run and (run.get("fault") or change_between(healthy, run) > least_change):
-                judge(mutant, self.report("explain", scene) or {})
+            if run and (run.get("fault") or change_between(healthy.run, run) > healthy.least_change):
+                explanation = self.report("explain", scene) or {}
+                scene.with_name("explanation.json").write_text(json.dumps(explanation))
+                judge(mutant, explanation)
                 print(f"{scene.parent.name:24}{mutant.rank or '-':>2}  {mutant.line}: {mutant.text.strip()}  [{mutant.verdict}]")
                 kept.append(mutant)
         return kept
@@ -133,7 +148,8 @@ class Bench:
 
 def change_between(a: Report, b: Report) -> float:
     pairs = [(a["observables"][name], b["observables"][name]) for name in OBSERVABLES]
-    return float(max(abs(x - y) / abs(x) for x, y in pairs))
+    # Overdamped particles may have no velocities.
+    return float(max(abs(x - y) / abs(x) if x else y != 0 for x, y in pairs))
 
 
 def causes_in(report: Report) -> list[Report]:
@@ -165,15 +181,16 @@ def main() -> int:
     parser.add_argument("--most", type=int, default=2, help="mutants of each kind in each program")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--keep", type=Path, help="a folder to leave the mutants in")
+    parser.add_argument("--keep", type=Path, help="a folder to leave the mutants and their explanations in")
     options = parser.parse_args()
     programs = sorted(PROGRAMS.glob(options.programs))
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         bench = Bench(options.nanscope, options.keep or Path(scratch), options.seed, options.most)
-        healthy = list(pool.map(lambda program: bench.report("explain", program / "scene.toml") or {}, programs))
-        for program, report in zip(programs, healthy):
-            print(f"{program.name:24}healthy: {' '.join(cause['class'] for cause in causes_in(report)) or 'nothing found'}")
-        tasks = [pool.submit(bench.judged_mutants, program, operator) for program in programs for operator in OPERATORS]
+        baselines = list(pool.map(bench.baseline_of, programs))
+        for healthy in baselines:
+            classes = " ".join(cause["class"] for cause in causes_in(healthy.explanation))
+            print(f"{healthy.program.name:24}healthy: {classes or 'nothing found'}")
+        tasks = [pool.submit(bench.judged_mutants, healthy, operator) for healthy in baselines for operator in OPERATORS]
         mutants = [mutant for task in tasks for mutant in task.result()]
 
     groups = {half: [m for m in mutants if m.program.parent.name == half] for half in sorted({p.parent.name for p in programs})}
@@ -184,7 +201,7 @@ def main() -> int:
         print(f"{name:10}{len(group):8}{first:8.0%}{in_three:10.0%}{noticed:9.0%}")
     judged = [shares(groups[name]) for name in ("all", HELD_OUT) if name in groups]
     falls_short = any(first < WANTED_FIRST or in_three < WANTED_IN_THREE for first, in_three, _ in judged)
-    return int(any("cause" in report for report in healthy) or falls_short)
+    return int(any("cause" in healthy.explanation for healthy in baselines) or falls_short)
 
 
 if __name__ == "__main__":
