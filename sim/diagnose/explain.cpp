@@ -98,13 +98,16 @@ Explanation explain(const Case& given, const Progress& progress) {
     if (explanation.cause) {
         name_launch(*explanation.cause, given.fault);
         order_findings(investigation);
-        for (const auto follow : {find_slip_in_index, find_odd_line, find_missing_store, find_missing_barrier, find_gap,
-                                  find_cure, follow_bad_operand, find_loose_guard, follow_bad_index, name_call_sites})
+        for (const auto follow : {find_slip_in_index, find_odd_line, find_slip_in_layout, find_missing_store,
+                                  find_missing_barrier, find_gap, find_cure, follow_bad_operand, find_loose_guard,
+                                  follow_bad_index, name_call_sites, find_missing_self_test})
             follow(investigation, *explanation.cause);
     }
     for (Cause& finding : explanation.findings) {
-        if (finding.kind == CauseClass::Integrator)
+        if (finding.kind == CauseClass::Integrator) {
             find_missing_store(investigation, finding);
+            find_gap(investigation, finding);
+        }
         name_launch(finding, std::nullopt);
         name_call_sites(investigation, finding);
     }

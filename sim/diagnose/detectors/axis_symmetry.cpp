@@ -212,8 +212,6 @@ Answer ask_about_axes(Investigation& investigation, StepLab& lab, const StoredSt
     std::erase_if(mirrors, [](const Mirror& mirror) { return mirror.differing.empty(); });
     if (mirrors.empty())
         return {};
-    if (!differing_particles(lab, response, response_of(lab, pair), pair.plain).empty())
-        return {.obstacle = "The step does not repeat its own result."};
     if (const std::string list = carried_list(lab, pair, response); !list.empty())
         return {.obstacle = fmt::format("The kernels keep {} from step to step, which cannot be mirrored.", list)};
     return {percent_of(mirrors[0].differing, investigation),

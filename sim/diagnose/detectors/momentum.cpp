@@ -69,6 +69,21 @@ std::optional<Cause> describe_imbalance(Investigation& investigation, const Stor
     return cause;
 }
 
+/// As the recoil of a star from a speck of dust is.
+bool is_lost_in_rounding(const StepLab& lab, const StoredState& state, const std::vector<Displacement>& trials,
+                         const Numbers& masses, const Contacts& contacts) {
+    constexpr double margin_of_the_rounding = 50;
+    const Vectors velocities = state.vectors("velocity");
+    double rounding = 0;
+    for (std::size_t i = 0; i < masses.size(); ++i)
+        rounding = std::max(rounding, masses[i] * glm::length(velocities[i]) * lab.resolution().rounding);
+    const auto lost = std::ranges::count_if(trials, [&](const Displacement& trial) {
+        return masses[trial.index] * glm::length(trial.answers[trial.index]) * contacts.least_imbalance <
+               rounding / margin_of_the_rounding;
+    });
+    return 2 * lost > std::ssize(trials);
+}
+
 Answer ask_about_momentum(Investigation& investigation, StepLab& lab, const StoredState& given) {
     const StoredState state = NearbyStates::around(lab, given).plain;
     const Contacts contacts = Contacts::in(lab, state);
@@ -76,6 +91,8 @@ Answer ask_about_momentum(Investigation& investigation, StepLab& lab, const Stor
     if (trials.size() < 2)
         return {.obstacle = "Too few particles push each other away from walls, fields and pins."};
     auto [masses, imbalance] = best_masses(investigation, state, contacts, trials);
+    if (imbalance > contacts.least_imbalance && is_lost_in_rounding(lab, state, trials, masses, contacts))
+        return {.obstacle = "The particles are so much lighter than another that its recoil is lost in rounding."};
     if (imbalance > contacts.least_imbalance) {
         // The middle one is the least likely to lie at an edge.
         std::swap(trials[0], trials[trials.size() / 2]);

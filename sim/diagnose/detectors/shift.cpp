@@ -39,24 +39,9 @@ std::optional<Cause> sum_of_positions(Investigation& investigation, const Stored
                          const double share = free_share(Contacts::in(lab, state, change));
                          return share > 3 * least_free_share ? std::optional(1 - share) : std::nullopt;
                      });
-    // Other changes only move a wall away, or drown it in another force. The slip is in a sum that itself changes with
-    // a shift, and that is not one particle's distance to a wall.
-    const Tape own = lab.tape_of(state, pushed),
-               shifted = lab.tape_of(nudged(state, "position",
-                                            Vectors(contacts.is_pushed.size(),
-                                                    Vec3(1, 1, lab.is_spread_along(2)) * shift_share * lab.spacing())),
-                                     pushed);
-    std::erase_if(repairs, [&](const Repair& repair) {
-        const TraceRecord& sum = repair.operation;
-        const auto same = std::ranges::find(shifted, sum.site_number, &TraceRecord::site_number);
-        const auto is_alike = [&](double a, double b) {
-            return std::abs(a - b) <= 1e-4 * lab.spacing() + 1e-6 * std::abs(a);
-        };
-        const bool stays = same != shifted.end() && std::ranges::equal(same->result, sum.result, is_alike);
-        const bool is_a_lone_difference =
-            sum.site.operation == "-" && std::ranges::count(own, sum.site_number, &TraceRecord::site_number) == 1;
-        return !repair.mending && (stays || is_a_lone_difference);
-    });
+    // Other changes only move a wall away, or drown it in another force.
+    std::erase_if(repairs,
+                  [](const Repair& repair) { return !repair.mending && repair.operation.site.operation != "+"; });
     if (repairs.empty())
         return std::nullopt;
     Cause cause{.kind = CauseClass::Symmetry,
@@ -144,8 +129,6 @@ Answer ask_about_shift(Investigation& investigation, StepLab& lab, const StoredS
     const double reading = percent_of(differing, investigation);
     if (differing.empty())
         return {reading};
-    if (!Restatement{pair, pair}.differing(lab).empty())
-        return {.obstacle = "The step does not repeat its own result."};
     using enum Alteration::Kind;
     const auto repairs = [=, &investigation] {
         return repairs_of(investigation, {shifted}, differing[0], {OneMore, OneLess, OtherSign});

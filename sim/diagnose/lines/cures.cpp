@@ -82,6 +82,7 @@ std::vector<Repair> curing_signs(Investigation& investigation, const Budget& bud
     if (is_cut_short)
         investigation.explanation.notes.emplace_back(
             "The search for a wrong sign was cut short; with fewer particles or steps it gets further.");
+    drop_unusual(investigation, cures);
     std::ranges::stable_sort(cures, {}, &Repair::side_effect);
     return cures;
 }

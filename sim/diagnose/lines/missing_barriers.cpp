@@ -20,6 +20,21 @@ void find_missing_barrier(Investigation& investigation, Cause& cause) {
         const auto barrier = std::ranges::find_if(statements, [&](const Statement& each) {
             return is_barrier(each) && first < each.line && each.line < last;
         });
+        if (const auto reading = std::ranges::find_if(statements,
+                                                      [&](const Statement& each) {
+                                                          return each.line > cause.where.line &&
+                                                                 each.line <= other->where.line &&
+                                                                 other->where.line <= each.last_line;
+                                                      });
+            barrier == statements.end() && reading != statements.end() && reading != statements.begin()) {
+            // It belongs after the last store, and before the loop that reads.
+            if (const Location place{cause.where.file, std::prev(reading)->last_line};
+                place != cause.where && std::ranges::any_of(statements, is_barrier)) {
+                cause.summary += fmt::format(" A barrier may be missing after {}.", line_text(investigation, place));
+                cause.other_suspects.insert(cause.other_suspects.begin(), place);
+            }
+            return;
+        }
         if (barrier == statements.end() || barrier->parent == Statement::none)
             continue;
         // The two are parted within a round, so it is the next round that comes too soon.

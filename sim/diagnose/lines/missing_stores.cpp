@@ -35,18 +35,20 @@ void find_missing_store(Investigation& investigation, Cause& cause) {
 }
 
 void find_gap(Investigation& investigation, Cause& cause) {
+    using enum CauseClass;
     const std::vector<Coverage>& checked = investigation.explanation.checked;
     const auto check = std::ranges::find(checked, "loose_ends", &Coverage::name);
-    if (cause.where.line > 0 || (cause.kind != CauseClass::Unknown && cause.kind != CauseClass::Boundary) ||
+    if (cause.where.line > 0 || (cause.kind != Unknown && cause.kind != Boundary && cause.kind != Integrator) ||
         check == checked.end() || check->outcome != Coverage::Outcome::Found)
         return;
-    const Location place = gaps_of(investigation).at(0).places[0];
+    const Location place = gaps_of(investigation).at(0).places.at(0);
     cause.summary +=
         fmt::format(" A statement may be missing near {}, as the findings say.", line_text(investigation, place));
-    if (cause.kind == CauseClass::Boundary)
-        cause.where = place;
-    else if (std::ranges::count(cause.other_suspects, place) == 0)
+    std::erase(cause.other_suspects, place);
+    if (cause.kind == Unknown)
         cause.other_suspects.insert(cause.other_suspects.begin(), place);
+    else
+        cause.where = place;
 }
 
 } // namespace nanscope

@@ -119,8 +119,8 @@ void share_suspects(Investigation& investigation) {
     Cause* lead = explanation.cause              ? &*explanation.cause
                   : explanation.findings.empty() ? nullptr
                                                  : explanation.findings.data();
-    // A bad input is in no line.
-    if (!lead || !investigation.has_kernels() || lead->kind == CauseClass::BadInput)
+    // A bad input is in no line, unless the init kernels made it.
+    if (!lead || !investigation.has_kernels() || (lead->kind == CauseClass::BadInput && lead->expression.empty()))
         return;
     std::vector<Location> best;
     Texts added;

@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 #include <span>
@@ -25,6 +26,19 @@ constexpr double least_share_left = 0.5;
 
 /// A change that alters more than this share of the particles that were sound has only broken all axes alike.
 constexpr double most_disturbed = 0.2;
+
+/// A law that is restored holds to the rounding. So no more than this share of its breach may be left.
+constexpr double most_mismatch_left = 1e-3;
+
+constexpr std::array parts_of_an_effect{&StepEffect::moves, &StepEffect::kicks};
+
+double mismatch_of(const StepEffect& one, const StepEffect& other, const std::vector<std::size_t>& particles) {
+    double sum = 0;
+    for (const auto part : parts_of_an_effect)
+        for (const std::size_t i : particles)
+            sum += glm::distance((one.*part)[i], (other.*part)[i]);
+    return sum;
+}
 
 bool is_sum(const TraceSite& site) {
     return site.operation == "+" || site.operation == "-";
@@ -89,6 +103,13 @@ std::string Repair::text() const {
     return {};
 }
 
+void drop_unusual(Investigation& investigation, std::vector<Repair>& repairs) {
+    std::erase_if(repairs, [&](const Repair& repair) {
+        return !repair.mending && repair.alteration.kind == Alteration::Kind::OtherSign &&
+               has_its_usual_sign(investigation, repair.operation.site);
+    });
+}
+
 std::vector<Repair> find_repairs(Investigation& investigation, const StoredState& state, std::size_t item,
                                  const std::vector<Alteration::Kind>& kinds, std::int64_t lab_steps,
                                  const RepairTest& test) {
@@ -117,6 +138,7 @@ std::vector<Repair> find_repairs(Investigation& investigation, const StoredState
     if (tries_left < 0)
         investigation.explanation.notes.emplace_back(
             "The search for a line was cut short; with fewer particles it gets further.");
+    drop_unusual(investigation, repairs);
     // A sign can be changed anywhere along a chain of products, but it is in a sum or a difference that one slips.
     std::ranges::stable_sort(repairs, {}, [](const Repair& repair) {
         return std::pair(std::round(repair.side_effect / side_effect_grain),
@@ -131,8 +153,7 @@ std::vector<Repair> repairs_of(Investigation& investigation, const std::vector<R
     const NearbyStates& own = restatements[0].own;
     const StepEffect before = response_of(lab, own);
     const std::vector<std::size_t> differing = restatements[0].differing(lab, {}, &before);
-    const StepEffect found = response_of(lab, restatements[0].other),
-                     other = restatements[0].back ? restatements[0].back(found) : found;
+    const StepEffect other = restatements[0].other_response(lab);
     const auto work_under = [&](const KernelChange& change) {
         return static_cast<double>(1 + lab.tape_of(own.plain, item, {.change = change}).size());
     };
@@ -145,8 +166,11 @@ std::vector<Repair> repairs_of(Investigation& investigation, const std::vector<R
         [&](const KernelChange& change) -> std::optional<double> {
             const StepEffect after = response_of(lab, own, change);
             const auto has_lost_its_force = [&](std::size_t i) {
-                return glm::length(after.kicks[i]) <
-                       least_share_left * std::max(glm::length(before.kicks[i]), glm::length(other.kicks[i]));
+                // An obstacle may only put a particle back, and not push it.
+                return std::ranges::any_of(parts_of_an_effect, [&](const auto part) {
+                    return glm::length((after.*part)[i]) <
+                           least_share_left * std::max(glm::length((before.*part)[i]), glm::length((other.*part)[i]));
+                });
             };
             const auto still_differs = [&](const Restatement& each) {
                 return !each.differing(lab, change, &after).empty();
@@ -162,6 +186,11 @@ std::vector<Repair> repairs_of(Investigation& investigation, const std::vector<R
                 return std::nullopt;
             if (3 * std::ranges::count_if(differing, has_lost_its_force) > std::ssize(differing) ||
                 std::ranges::any_of(restatements, still_differs))
+                return std::nullopt;
+            // A force that is made huge, or tiny beside a drag, also makes the two agree within their share of it.
+            const double most_left = std::max(most_mismatch_left, 10 * lab.resolution().finest_share);
+            if (mismatch_of(after, restatements[0].other_response(lab, change), differing) >
+                most_left * mismatch_of(before, other, differing))
                 return std::nullopt;
             if (!work_before)
                 work_before = work_under({});

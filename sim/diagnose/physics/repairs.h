@@ -24,6 +24,9 @@ struct Repair {
 /// Whether such a change can be made there.
 bool suits(Alteration::Kind kind, const TraceSite& site);
 
+/// Takes out the changes of sign that would break an idiom.
+void drop_unusual(Investigation& investigation, std::vector<Repair>& repairs);
+
 /// With this change, nothing if the law is still broken. Otherwise how much else about the step has changed, as a
 /// share: leaving out a whole force keeps every law, and repairs nothing.
 using RepairTest = std::function<std::optional<double>(const KernelChange&)>;

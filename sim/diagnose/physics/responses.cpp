@@ -41,11 +41,16 @@ StepEffect response_of(StepLab& lab, const NearbyStates& pair, const KernelChang
     return lab.effect_of(pair.nudged, terms) - lab.effect_of(pair.plain, terms);
 }
 
+StepEffect Restatement::other_response(StepLab& lab, const KernelChange& change) const {
+    const StepEffect found = response_of(lab, other, change);
+    return back ? back(found) : found;
+}
+
 std::vector<std::size_t> Restatement::differing(StepLab& lab, const KernelChange& change,
                                                 const StepEffect* response) const {
-    const StepEffect found = response_of(lab, other, change);
-    std::vector<std::size_t> particles = differing_particles(lab, response ? *response : response_of(lab, own, change),
-                                                             back ? back(found) : found, own.plain);
+    const StepEffect found = other_response(lab, change);
+    std::vector<std::size_t> particles =
+        differing_particles(lab, response ? *response : response_of(lab, own, change), found, own.plain);
     std::erase_if(particles, [&](std::size_t i) { return !is_excused.empty() && is_excused[i]; });
     return particles;
 }

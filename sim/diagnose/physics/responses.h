@@ -32,6 +32,8 @@ struct Restatement {
     std::function<StepEffect(StepEffect)> back; ///< tells an effect on `other` in the terms of `own`, if they differ
     std::vector<bool> is_excused;               ///< the particles that may well differ, if any
 
+    /// In the terms of `own`.
+    StepEffect other_response(StepLab& lab, const KernelChange& change = {}) const;
     /// The particles whose responses differ, the most different first. `response` is that of `own`, where it is known.
     std::vector<std::size_t> differing(StepLab& lab, const KernelChange& change = {},
                                        const StepEffect* response = nullptr) const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <numbers>
+#include <regex>
 
 namespace nanscope {
 
@@ -30,6 +32,26 @@ const StateColumn* counterpart(const std::vector<StateColumn>& columns, const St
             return &*found;
     }
     return nullptr;
+}
+
+/// Its sign changes in any mirror.
+bool is_a_spin(const StateColumn& column) {
+    static const std::regex spin("spin|omega|angular|ang_?vel|torque", std::regex::icase);
+    return column.scalar.is_floating() && std::regex_search(column.name.substr(0, 100), spin);
+}
+
+/// A lone number of this name is taken for a direction in the plane, from x towards y.
+bool is_an_angle(const StateColumn& column) {
+    static const std::regex angle("(theta|angle|phi|heading|orientation)\\w*$", std::regex::icase);
+    return column.scalar.is_floating() && std::regex_search(column.name.substr(0, 100), angle) && !is_a_spin(column);
+}
+
+/// Each value becomes `sum` less itself.
+void reflect(const StateColumn& column, double sum, StoredState& state) {
+    Numbers values = column.read(state);
+    for (double& value : values)
+        value = sum - value;
+    column.write(state, values);
 }
 
 } // namespace
@@ -105,29 +127,28 @@ StoredState with_axes_exchanged(const StoredState& state, int first, int second,
     for (const StateColumn& column : columns) {
         const StateColumn* other = counterpart(columns, column, first, second);
         other = other ? other : counterpart(columns, column, second, first);
-        const bool flips =
-            std::ranges::count(axial, column.array) > 0 && (other || counterpart(columns, column, third, first));
-        if (!column.scalar.is_floating() || !(other || flips))
-            continue;
-        Numbers values = (other ? *other : column).read(state);
-        for (double& value : values)
-            value = flips ? -value : value;
-        column.write(mirrored, values);
+        if (other && column.scalar.is_floating())
+            column.write(mirrored, other->read(state));
+        const bool is_listed = std::ranges::count(axial, column.array) > 0 && column.scalar.is_floating() &&
+                               (other || counterpart(columns, column, third, first));
+        if (is_listed || is_a_spin(column))
+            reflect(column, 0, mirrored);
+        else if (third == 2 && is_an_angle(column))
+            reflect(column, std::numbers::pi / 2, mirrored);
     }
     return mirrored;
 }
 
 StoredState with_axis_reversed(const StoredState& state, int axis, double centre) {
     StoredState mirrored = state;
-    for (const VectorColumns& vector : vectors_of(state)) {
-        if (axis >= std::ssize(vector.axes))
-            continue;
-        const StateColumn& column = vector.axes[static_cast<std::size_t>(axis)];
-        Numbers values = column.read(state);
-        for (double& value : values)
-            value = (column.array == "position" ? 2 * centre : 0) - value;
-        column.write(mirrored, values);
-    }
+    for (const VectorColumns& vector : vectors_of(state))
+        if (axis < std::ssize(vector.axes)) {
+            const StateColumn& column = vector.axes[static_cast<std::size_t>(axis)];
+            reflect(column, column.array == "position" ? 2 * centre : 0, mirrored);
+        }
+    for (const StateColumn& column : columns_of(state))
+        if (is_a_spin(column) || (axis < 2 && is_an_angle(column)))
+            reflect(column, axis == 0 && is_an_angle(column) ? std::numbers::pi : 0, mirrored);
     return mirrored;
 }
 

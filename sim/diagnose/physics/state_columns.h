@@ -37,7 +37,8 @@ Numbers masses_in(const StoredState& state);
 bool is_kernel_array(std::string_view name);
 
 /// The state in a mirror that exchanges two axes. Which numbers belong to an axis is told by their names, as in acc.x
-/// and ax. The vectors of `axial` arrays also change their sign, as a spin does.
+/// and ax. So are spins and angles. The vectors of `axial` arrays change their sign as a spin does, whatever their
+/// names.
 StoredState with_axes_exchanged(const StoredState& state, int first, int second, const Texts& axial = {});
 
 /// The state in a mirror that stands across one axis, at `centre`.

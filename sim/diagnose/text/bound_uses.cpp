@@ -25,6 +25,20 @@ KernelUses uses_of_kernels(Investigation& investigation) {
             uses.places.insert(name);
         else if (is_bound_to("velocity"))
             uses.velocities.insert(name);
+        else if (row.gets == meaning_of(ValueSource::Wall))
+            uses.walls.insert(name);
+        else if (row.gets == meaning_of(ValueSource::Time))
+            uses.clocks.insert(name);
+        using enum ValueSource;
+        for (const ValueSource size : {Count, Dt, Wall, Box, Mass, Radius})
+            if (row.gets == meaning_of(size))
+                uses.positive.insert(name);
+    }
+    for (const FreeScalar& scalar : info->free_scalars) {
+        const std::optional<Value> given = investigation.scene.find(scalar.key),
+                                   value = given ? given : scalar.hosts_value;
+        if (const std::optional<double> number = value ? as_number(*value) : std::nullopt)
+            (*number < 0 ? uses.negative : uses.positive).insert(scalar.key.substr(scalar.key.rfind('.') + 1));
     }
     const auto named_in = [&](const Key<Texts>& key) {
         return investigation.scene.find(key) ? investigation.scene.get(key) : Texts();

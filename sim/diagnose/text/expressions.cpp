@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <climits>
+#include <cmath>
 #include <map>
 
 namespace nanscope {
@@ -38,9 +40,10 @@ bool is_operand(const Word& word) {
 /// The place of the binary operator that binds least, or 0.
 std::size_t weakest_operator(Words words) {
     static const std::map<std::string_view, int> strengths{
-        {";", 0},  {",", 1},  {"=", 2},  {"+=", 2}, {"-=", 2}, {"*=", 2}, {"/=", 2}, {">>=", 2}, {"<<=", 2}, {"?", 3},
-        {":", 4},  {"||", 5}, {"&&", 6}, {"|", 7},  {"^", 7},  {"&", 7},  {"==", 8}, {"!=", 8},  {"<", 8},   {">", 8},
-        {"<=", 8}, {">=", 8}, {"<<", 9}, {">>", 9}, {"+", 10}, {"-", 10}, {"*", 11}, {"/", 11},  {"%", 11}};
+        {";", 0},  {",", 1},  {"=", 2},  {"+=", 2}, {"-=", 2}, {"*=", 2}, {"/=", 2}, {">>=", 2}, {"<<=", 2},
+        {"^=", 2}, {"|=", 2}, {"&=", 2}, {"%=", 2}, {"?", 3},  {":", 4},  {"||", 5}, {"&&", 6},  {"|", 7},
+        {"^", 7},  {"&", 7},  {"==", 8}, {"!=", 8}, {"<", 8},  {">", 8},  {"<=", 8}, {">=", 8},  {"<<", 9},
+        {">>", 9}, {"+", 10}, {"-", 10}, {"*", 11}, {"/", 11}, {"%", 11}};
     std::size_t weakest = 0;
     for (std::size_t at = closing_of(words, 0) + 1; at + 1 < words.size(); at = closing_of(words, at) + 1) {
         const Word& before = words[at - 1];
@@ -142,6 +145,34 @@ std::optional<double> Subexpression::value() const {
                : std::nullopt;
 }
 
+std::optional<long> Subexpression::integer() const {
+    const std::optional<double> number = value();
+    return number && std::abs(*number) < INT_MAX && text().find_first_not_of("-0123456789u") == std::string_view::npos
+               ? std::optional(std::lround(*number))
+               : std::nullopt;
+}
+
+int Subexpression::axis() const {
+    if (kind != Kind::Access)
+        return -1;
+    if (words.back().axis >= 0)
+        return words.back().axis;
+    const bool ends_in_a_digit = !parts.empty() && words.back().text == "]" && parts.back().integer();
+    return ends_in_a_digit && words[0].axis < 0 ? parts.back().words[0].axis : words[0].axis;
+}
+
+std::string_view Subexpression::field() const {
+    for (std::size_t at = words.size(); kind == Kind::Access && at-- > 1;) {
+        if (words[at].text == "]")
+            while (at > 1 && words[at].text != "[")
+                --at;
+        else if ((words[at - 1].text == "." || words[at - 1].text == "->") &&
+                 words[at].text.find_first_not_of("xyz") != std::string_view::npos)
+            return words[at].text;
+    }
+    return name;
+}
+
 bool Subexpression::operator==(const Subexpression& other) const {
     return std::ranges::equal(words, other.words, {}, &Word::text, &Word::text);
 }
@@ -173,6 +204,11 @@ std::vector<const Subexpression*> factors_of(const Subexpression& product) {
 void for_each_part(const Subexpression& whole, const std::function<void(const ExpressionPath&)>& visit) {
     ExpressionPath path{&whole};
     visit_parts(path, visit);
+}
+
+bool any_part(const Subexpression& whole, const ExpressionTest& matches) {
+    return matches(whole) ||
+           std::ranges::any_of(whole.parts, [&](const Subexpression& part) { return any_part(part, matches); });
 }
 
 } // namespace nanscope

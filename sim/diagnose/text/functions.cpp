@@ -44,9 +44,13 @@ public:
                 continue;
             FunctionText& function = functions_.emplace_back(FunctionText{words_[name].text});
             for (const Words parameter : split_at_commas(words_.subspan(name + 2, at_ - name - 3)))
-                if (parameter.size() > 1 && std::isalpha(static_cast<unsigned char>(parameter.back().text[0])) != 0)
-                    function.parameters.push_back(parameter);
+                if (const Words bare = parameter.first(
+                        static_cast<std::size_t>(std::ranges::find(parameter, "[", &Word::text) - parameter.begin()));
+                    bare.size() > 1 && std::isalpha(static_cast<unsigned char>(bare.back().text[0])) != 0)
+                    function.parameters.push_back(bare);
+            function.first_line = lines_[at_];
             parse_body(Statement::none, 0);
+            function.last_line = lines_[std::min(at_, words_.size()) - 1];
         }
         return std::move(functions_);
     }
@@ -103,6 +107,7 @@ private:
         const std::size_t number = statements.size();
         statements.push_back(
             {.kind = kind, .words = words_.subspan(first, at_ - first), .parent = parent, .line = lines_[first]});
+        statements[number].has_braces = kind != Statement::Kind::Simple && is_at("{");
         if (kind != Statement::Kind::Simple)
             parse_body(number, depth + 1);
         else if (is_at(";"))
@@ -133,6 +138,19 @@ bool Statement::mentions(std::string_view name) const {
         if (is_variable(words, at, name))
             return true;
     return false;
+}
+
+bool Statement::is_a_declaration() const {
+    const Words bare = without_type(words);
+    const bool is_of_a_pointer = bare.size() > 3 && bare[1].text == "*" && bare[3].text == "=";
+    return kind == Kind::Simple && words[0].text != "return" && (bare.size() < words.size() || is_of_a_pointer);
+}
+
+std::size_t FunctionText::loop_around(std::size_t statement) const {
+    do
+        statement = statements[statement].parent;
+    while (statement != Statement::none && statements[statement].kind != Statement::Kind::Loop);
+    return statement;
 }
 
 std::size_t FunctionText::end_of_scope(std::size_t statement) const {

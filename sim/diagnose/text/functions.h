@@ -16,8 +16,10 @@ struct Statement {
     std::size_t parent = none;
     std::size_t end = 0;         ///< the number of the first statement that is not within it
     int line = 0, last_line = 0; ///< the second is that of all that is within it
+    bool has_braces = false;     ///< around what is within it
 
     bool mentions(std::string_view name) const;
+    bool is_a_declaration() const;
 };
 
 /// The outline of a function. Only brackets and keywords are parsed, so any dialect will do.
@@ -25,7 +27,14 @@ struct FunctionText {
     std::string_view name;
     std::vector<std::span<const Word>> parameters; ///< each ends with its name
     std::vector<Statement> statements;             ///< in the order of the text
+    int first_line = 0, last_line = 0;             ///< of its braces
 
+    /// Whether a statement stands within another, at any depth.
+    bool is_within(std::size_t statement, std::size_t outer) const {
+        return outer == Statement::none || (outer < statement && statement < statements[outer].end);
+    }
+    /// The innermost loop around a statement, or none.
+    std::size_t loop_around(std::size_t statement) const;
     /// The end of the block that a statement stands in.
     std::size_t end_of_scope(std::size_t statement) const;
     /// The statement itself, or the one around it that stands directly in `scope`.

@@ -14,6 +14,10 @@ std::vector<std::reference_wrapper<const OddLine>> mendings_to_try(Investigation
 /// Null if the mended text does not build.
 std::unique_ptr<Engine> engine_with_mending(const Investigation& investigation, Setup setup, const OddLine& odd);
 
+/// Whether the text would become odd if this sum were a difference, or the other way round. A search may find that such
+/// a change mends something, but then by chance.
+bool has_its_usual_sign(Investigation& investigation, const TraceSite& site);
+
 /// "On line 12 stands 'fy += f * dx', where the code for the other axes suggests 'fy += f * dy'."
 std::string odd_line_text(const Investigation& investigation, const OddLine& odd);
 

@@ -126,6 +126,21 @@ private:
             words, static_cast<std::size_t>(std::ranges::find(words, axis_of(number), &Word::axis) - words.begin()));
     }
 
+    /// Whether the function gives the target of this statement any value along an axis, or as a whole.
+    bool is_set_along(std::size_t number, int axis) const {
+        const Subexpression own = expression_of(statements_[number]);
+        return std::ranges::any_of(statements_, [&](const Statement& each) {
+            const Subexpression other = expression_of(each);
+            if (!other.is({"="}) || other.parts[0].words.empty())
+                return false;
+            const Subexpression& target = other.parts[0];
+            const auto as_for_x = [](const Word& word) { return word.along(0); };
+            return (target.name == own.parts[0].name && target.axis() < 0) ||
+                   (target.axis() == axis &&
+                    std::ranges::equal(target.words, own.parts[0].words, {}, as_for_x, as_for_x));
+        });
+    }
+
     Words words_within(std::size_t number) const {
         return {statements_[number].words.data(), &statements_[statements_[number].end - 1].words.back() + 1};
     }
@@ -146,9 +161,17 @@ private:
         for (std::size_t at = 0; at < words.size(); ++at)
             if (words[at].axis >= 0)
                 names.insert(family_of(words, at));
-        const bool is_in_a_loop =
-            statement.parent != Statement::none && statements_[statement.parent].kind == Statement::Kind::Loop;
-        const bool is_a_floor = statement.kind == Statement::Kind::Test || statement.parent != Statement::none;
+        const bool is_in_a_loop = function_.loop_around(number) != Statement::none;
+        const bool is_a_floor = statement.kind == Statement::Kind::Test ||
+                                (statement.parent != Statement::none && axis_of(statement.parent) >= 0);
+        // A wall that the other axis has too is no floor. Nor is a vector set in only some of its lanes.
+        const bool is_in_a_copied_test = statement.parent != Statement::none &&
+                                         axis_of(statement.parent) == axis_of(number) &&
+                                         !copies_along(statement.parent, lacking).empty(),
+                   leaves_a_lane_unset = !is_a_floor && mentions({"="}) && !is_set_along(number, lacking) &&
+                                         (axes_ == 3 ? lacking < 2 : !family_of_target(number).ends_with("[0"));
+        if (is_in_a_copied_test || leaves_a_lane_unset)
+            return likely_slip;
         // A tank has two walls along x, and often no lid.
         if (lacking == 1 && !is_in_a_loop && (is_a_floor || mentions({"fmax", "fmin", "max", "min"})))
             return plausible_slip;
@@ -157,7 +180,7 @@ private:
             std::ranges::none_of(uses_.time_steps, [&](const std::string& name) { return statement.mentions(name); }))
             return possible_slip;
         if (names.size() > 1 && ((is_in_a_loop && mentions({"+=", "-="})) ||
-                                 (!is_a_floor && !mentions({"-", "+"}) && mentions({"+=", "="}))))
+                                 (!is_a_floor && (!mentions({"-", "+"}) || mentions({"="})) && mentions({"+=", "="}))))
             return likely_slip;
         const bool is_upright = axes_ == 2 ? lacking == 0 : lacking > 0;
         return !is_upright && uses_.has_alike_faces && (names.size() > 1 || is_a_floor) ? likely_slip

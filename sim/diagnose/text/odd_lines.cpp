@@ -165,11 +165,11 @@ private:
             if (once.size() == 1 && leaves_the_plane)
                 found_.push_back(OddLine::at(file_, OddLine::Kind::SameAxis, once[0]->text, "xy", likely_slip));
             for (const auto& [usual, often] : uses)
-                if (once.size() == 1 && often.size() > 1 && rare.size() == usual.size() &&
+                if (once.size() == 1 && (often.size() > 1 || rare == "xx") && rare.size() == usual.size() &&
                     std::transform_reduce(rare.begin(), rare.end(), usual.begin(), 0, std::plus(),
                                           std::not_equal_to()) == 1)
-                    found_.push_back(
-                        OddLine::at(file_, OddLine::Kind::SameAxis, once[0]->text, std::string(usual), plausible_slip));
+                    found_.push_back(OddLine::at(file_, OddLine::Kind::SameAxis, once[0]->text, std::string(usual),
+                                                 rare == "xx" ? likely_slip : plausible_slip));
         }
     }
 

@@ -125,18 +125,39 @@ std::string_view Phrase::text() const {
     return {words.front().text.begin(), words.back().text.end()};
 }
 
+bool has_word(Words words, std::string_view text) {
+    return std::ranges::count(words, text, &Word::text) > 0;
+}
+
+bool ends_an_operand(const Word& word) {
+    return std::isalnum(static_cast<unsigned char>(word.text.back())) != 0 || word.text == ")" || word.text == "]";
+}
+
 std::vector<Word> words_of(std::string_view source) {
     const std::vector<std::string_view> lexemes = lexemes_of(source);
-    const std::set<std::string_view> names(lexemes.begin(), lexemes.end());
+    // The positions may be called x beside a member y.
+    std::set<std::string_view> names, members;
+    const auto is_a_member = [&](std::size_t at) {
+        return at > 0 && (lexemes[at - 1] == "." || lexemes[at - 1] == "->");
+    };
+    for (std::size_t at = 0; at < lexemes.size(); ++at)
+        (is_a_member(at) ? members : names).insert(lexemes[at]);
+    int subscripts = 0;
     std::vector<Word> words;
     for (std::size_t at = 0; at < lexemes.size(); ++at) {
-        // The lexer gives a shift that assigns in pieces.
-        if (!words.empty() && (words.back().text == ">" || words.back().text == ">>") &&
-            words.back().text.end() == lexemes[at].begin() && (lexemes[at] == ">=" || lexemes[at] == "=")) {
+        // The lexer gives a shift to the right, and some operators that assign, in pieces.
+        static const std::set<std::string_view> first_pieces{">", ">>", "^", "|", "&", "%"};
+        if (!words.empty() && first_pieces.contains(words.back().text) &&
+            words.back().text.end() == lexemes[at].begin() &&
+            (lexemes[at] == ">=" || lexemes[at] == "=" || lexemes[at] == ">")) {
             words.back().text = {words.back().text.begin(), lexemes[at].end()};
             continue;
         }
         Word& word = words.emplace_back(Word{lexemes[at]});
+        subscripts = word.text == "["   ? subscripts + 1
+                     : word.text == "]" ? subscripts - 1
+                     : word.text == ";" ? 0
+                                        : subscripts;
         const auto is_between = [&](std::string_view before, std::string_view after) {
             return at > 0 && lexemes[at - 1] == before &&
                    (after.empty() || (at + 1 < lexemes.size() && lexemes[at + 1] == after));
@@ -147,14 +168,16 @@ std::vector<Word> words_of(std::string_view source) {
         };
         if (at > 1 && (lexemes[at - 2].ends_with("Idx") || lexemes[at - 2].ends_with("Dim")) && is_between(".", ""))
             continue; // CUDA's launches mostly have one axis
-        if (is_between(".", "") || is_between("->", "")) {
+        if (is_a_member(at)) {
             read_as({"x", "y", "z"});
             read_as({"s0", "s1", "s2"});
         } else if (is_between("[", "]") && !(at + 2 < lexemes.size() && lexemes[at + 2] == ".")) {
             read_as({"0", "1", "2"});
         }
-        if (word.axis < 0 && is_name(word.text))
-            find_axis_in_name(word, names);
+        // The length of a row, as in `[row * NX + column]`, is the same for the code of every axis.
+        const bool is_a_stride = subscripts > 0 && is_between("*", "");
+        if (word.axis < 0 && is_name(word.text) && !is_a_stride)
+            find_axis_in_name(word, is_a_member(at) ? members : names);
     }
     return words;
 }

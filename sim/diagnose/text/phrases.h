@@ -30,6 +30,10 @@ struct Phrase {
     std::string_view text() const;
 };
 
+bool has_word(std::span<const Word> words, std::string_view text);
+/// A sign after such a word joins two terms.
+bool ends_an_operand(const Word& word);
+
 /// These are views of the source.
 std::vector<Word> words_of(std::string_view source);
 /// The same, but a subscript of a flat array, such as `3 * i + 1`, is one word with an axis.

@@ -1,5 +1,7 @@
 #include "sim/diagnose/text/quantities.h"
 
+#include "sim/user/binding/names.h"
+
 #include <algorithm>
 #include <regex>
 
@@ -16,6 +18,14 @@ bool is_named_as_a_force(std::string_view name) {
     static const std::regex force(R"(forc|frc|acc(?!um)|^push|steer|^[fa]_?[xyz]?$)", std::regex::icase);
     name = name.substr(0, 100);
     return std::regex_search(name.begin(), name.end(), force);
+}
+
+QuantityKind quantity_of_member(std::string_view name) {
+    const std::optional<FieldName> field = field_named(name);
+    return field && field->quantity == Quantity::Position   ? QuantityKind::Place
+           : field && field->quantity == Quantity::Velocity ? QuantityKind::Velocity
+           : is_named_as_a_force(name)                      ? QuantityKind::Force
+                                                            : QuantityKind::Unknown;
 }
 
 bool has_time_step(QuantityKind quantity) {
@@ -48,11 +58,15 @@ QuantityKind QuantityFlow::bound_to(std::string_view name) const {
                                              : QuantityKind::Unknown;
 }
 
+bool QuantityFlow::is_bound(const Subexpression& access) const {
+    return bound_to(access.name) != QuantityKind::Unknown || access.field() != access.name;
+}
+
 void QuantityFlow::learn_from(const Subexpression& expression, ParsedFunction& function) {
-    if (expression.is({"=", "+="}) && expression.parts[0].kind == Subexpression::Kind::Access) {
+    if (expression.is({"=", "+="}) && expression.parts[0].kind == Subexpression::Kind::Access &&
+        expression.parts[0].field() == expression.parts[0].name) {
         const QuantityKind given = of(expression.parts[1], function);
         QuantityKind& held = function.variables[expression.parts[0].name];
-        // A kernel's buffer holds what it is bound to. A guess of the next positions is not the positions.
         const bool is_a_buffer = uses_.launched.contains(function.outline.name) &&
                                  std::ranges::any_of(function.outline.parameters, [&](auto each) {
                                      return each.back().text == expression.parts[0].name;
@@ -60,6 +74,9 @@ void QuantityFlow::learn_from(const Subexpression& expression, ParsedFunction& f
         // A total of places or of velocities is neither.
         if (held == QuantityKind::Unknown && !is_a_buffer && (expression.is({"="}) || given == QuantityKind::Square))
             held = given;
+        else if (held == QuantityKind::Unknown && expression.is({"="}) &&
+                 (given == QuantityKind::Place || given == QuantityKind::Velocity))
+            buffers_[expression.parts[0].name] = given;
     }
     // What is stored as a force is one.
     if (expression.is({"="}) && !expression.parts[0].parts.empty() &&
@@ -88,16 +105,13 @@ QuantityKind QuantityFlow::of(const Subexpression& expression, const ParsedFunct
 }
 
 QuantityKind QuantityFlow::of_access(const Subexpression& access, const ParsedFunction& function) const {
-    for (std::size_t at = access.words.size(); at-- > 1 && access.words[at].text != "]";) {
-        const std::string_view member = access.words[at].text, before = access.words[at - 1].text;
-        if (before != "." && before != "->")
-            continue;
-        if (member.find_first_not_of("xyz") != std::string_view::npos)
-            return is_named_as_a_force(member) ? QuantityKind::Force : bound_to(member);
-    }
+    if (const std::string_view member = access.field(); member != access.name)
+        return bound_to(member) != QuantityKind::Unknown ? bound_to(member) : quantity_of_member(member);
     const auto known = function.variables.find(access.name);
     if (known != function.variables.end() && known->second != QuantityKind::Unknown)
         return known->second;
+    if (const auto stored = buffers_.find(access.name); stored != buffers_.end() && !access.parts.empty())
+        return stored->second;
     return is_named_as_a_force(access.name) ? QuantityKind::Force : QuantityKind::Unknown;
 }
 
@@ -144,7 +158,10 @@ QuantityKind QuantityFlow::of_product(const Subexpression& product, const Parsed
                                                            : Timed;
     if (std::ranges::count(all, Unknown) + 1 != std::ssize(all))
         return Unknown;
-    return has(Force) ? Force : has(Distance) || has(ScaledDistance) ? ScaledDistance : Unknown;
+    return has(Force)                             ? Force
+           : has(Distance) || has(ScaledDistance) ? ScaledDistance
+           : has(Velocity)                        ? ScaledVelocity
+                                                  : Unknown;
 }
 
 QuantityKind QuantityFlow::of_sum(const Subexpression& sum, const ParsedFunction& function) const {
@@ -152,8 +169,8 @@ QuantityKind QuantityFlow::of_sum(const Subexpression& sum, const ParsedFunction
     const QuantityKind left = of(sum.parts[0], function), right = of(sum.parts[1], function);
     if (left == Place)
         return right == Place && sum.is({"-"}) ? Separation : has_time_step(right) ? Place : Unknown;
-    if (left == Velocity)
-        return has_time_step(right) ? Velocity : Unknown;
+    if (left == Velocity || left == ScaledVelocity)
+        return has_time_step(right) || sum.parts[1].calls({"cross"}) ? Velocity : Unknown;
     if (left == Force)
         return Force;
     if (left == Square && sum.is({"+"}))

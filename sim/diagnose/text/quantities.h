@@ -13,6 +13,7 @@ enum class QuantityKind {
     Place,
     Separation, ///< of two places
     Velocity,
+    ScaledVelocity, ///< as `0.99f * v` is
     Force,          ///< which only its name tells
     Square,         ///< or a sum of squares
     Distance,       ///< the length of any vector
@@ -25,6 +26,8 @@ enum class QuantityKind {
 };
 
 bool is_named_as_a_force(std::string_view name);
+/// That of a member of a struct, as binding tells it by the name.
+QuantityKind quantity_of_member(std::string_view name);
 bool has_time_step(QuantityKind quantity);
 
 /// A function with its statements parsed.
@@ -43,6 +46,8 @@ public:
 
     const std::vector<ParsedFunction>& functions() const { return functions_; }
     QuantityKind of(const Subexpression& expression, const ParsedFunction& function) const;
+    /// Whether an access is to the particles' own positions or velocities, and not to a copy or a guess.
+    bool is_bound(const Subexpression& access) const;
 
 private:
     QuantityKind bound_to(std::string_view name) const;
@@ -54,6 +59,7 @@ private:
 
     const KernelUses& uses_;
     std::vector<ParsedFunction> functions_;
+    std::map<std::string_view, QuantityKind> buffers_; ///< what one kernel stores in a buffer that is bound to nothing
 };
 
 } // namespace nanscope

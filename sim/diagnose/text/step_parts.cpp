@@ -67,7 +67,7 @@ std::optional<StatementAt> store_of(QuantityKind quantity, const ParsedFunction&
         for_each_part(function.expressions[number], [&](const ExpressionPath& path) {
             const Subexpression& part = *path.back();
             if (path.size() < 2 || part.kind != Subexpression::Kind::Access ||
-                quantities.of(part, function) != quantity ||
+                quantities.of(part, function) != quantity || !quantities.is_bound(part) ||
                 !(is_a_parameter(part.name, function) || part.text().find("->") != std::string_view::npos))
                 return;
             const Subexpression& parent = *path[path.size() - 2];
@@ -114,7 +114,8 @@ public:
         if (moves.empty() && !kicks.empty() && !uses_.places.empty())
             parts_.push_back({kicks.back().at.function,
                               {kicks.back().at.statement().last_line + 1},
-                              "No statement was seen to move the positions by a time step."});
+                              "No statement was seen to move the positions by a time step.",
+                              has_no_other_use_of_dt(kicks)});
         return std::move(parts_);
     }
 
@@ -129,8 +130,10 @@ private:
     /// Positions are stored last, beside the velocities.
     void look_for_store(QuantityKind quantity, const char* name, const std::vector<Advance>& advances) {
         const QuantityKind other = quantity == QuantityKind::Place ? QuantityKind::Velocity : QuantityKind::Place;
+        // A struct is stored whole, with both in it.
         if (advances.empty() || std::ranges::any_of(functions_, [&](const ParsedFunction* function) {
-                return store_of(quantity, *function, quantities_).has_value();
+                return store_of(quantity, *function, quantities_) ||
+                       (uses_.velocities.empty() && store_of(other, *function, quantities_));
             }))
             return;
         const ParsedFunction* home = advances.back().at.function;
@@ -148,7 +151,13 @@ private:
             return;
         const auto& [at, amount] = advances[0];
         const std::string_view kernel = at.function->outline.name;
-        if (!is_halved(*amount, *at.function) || !uses_.launched.contains(kernel) || uses_.repeated.contains(kernel))
+        // The second half may be added to something that is no longer known for a velocity, as after a magnetic turn.
+        const auto repeats_it = [&, half = amount](const Subexpression& whole) {
+            return &whole != &at.expression() &&
+                   any_part(whole, [&](const Subexpression& part) { return part == *half; });
+        };
+        if (std::ranges::any_of(at.function->expressions, repeats_it) || !is_halved(*amount, *at.function) ||
+            !uses_.launched.contains(kernel) || uses_.repeated.contains(kernel))
             return;
         // The two halves lie on either side of one other statement, or in two kernels.
         const std::optional<StatementAt> store = store_of(quantity, *at.function, quantities_);
@@ -166,6 +175,23 @@ private:
         if (part.function == at.function)
             part.lines.push_back(std::max(at.function->outline.statements[0].line, at.statement().line - 2));
         parts_.push_back(std::move(part));
+    }
+
+    /// A move that is written in a way that is not understood here would still have dt in it.
+    bool has_no_other_use_of_dt(const std::vector<Advance>& kicks) const {
+        for (const ParsedFunction* function : functions_)
+            for (const Subexpression& whole : function->expressions) {
+                const auto has = [&](std::initializer_list<QuantityKind> wanted) {
+                    return any_part(whole, [&](const Subexpression& part) {
+                        return std::ranges::count(wanted, quantities_.of(part, *function)) > 0;
+                    });
+                };
+                using enum QuantityKind;
+                if (std::ranges::none_of(kicks, [&](const Advance& kick) { return &kick.at.expression() == &whole; }) &&
+                    (has({Move}) || (has({Timed, Impulse}) && has({Place, Velocity}) && !whole.is({"*="}))))
+                    return false;
+            }
+        return true;
     }
 
     bool takes_an_idle_time_step(const ParsedFunction& function) const {

@@ -1,8 +1,8 @@
 #include "sim/diagnose/text/axis_counts.h"
+#include "sim/diagnose/text/expressions.h"
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
 
 namespace nanscope {
@@ -13,7 +13,8 @@ namespace {
 struct Slot {
     std::string_view text;
     bool is_an_integer = false;
-    bool may_differ = false; ///< the sign of a term along another axis, as in a cross product
+    bool may_differ = false;      ///< the sign of a term along another axis, as in a cross product
+    bool adds_to_a_total = false; ///< as the sign in `v = v + dt * a` does, and not that in `d = p - q`
 };
 
 struct Copy {
@@ -21,13 +22,22 @@ struct Copy {
     std::vector<Slot> slots;
 };
 
-bool ends_an_operand(const Word& word) {
-    return std::isalnum(static_cast<unsigned char>(word.text.back())) != 0 || word.text == ")" || word.text == "]";
-}
-
 int first_axis_in(std::span<const Word> words) {
     const auto word = std::ranges::find_if(words, [](const Word& each) { return each.axis >= 0; });
     return word == words.end() ? -1 : word->axis;
+}
+
+/// Whether a sign stands in no bracket, and before a product or something of another kind than what it follows.
+bool adds_to_a_total(const Phrase& phrase, std::size_t at) {
+    const Subexpression whole = expression_of(phrase.words);
+    const Subexpression* sum = whole.is({"="}) ? &whole.parts[1] : &whole;
+    while (sum->is({"+", "-"}) && sum->name.data() != phrase.words[at].text.data())
+        sum = sum->parts.data();
+    if (!sum->is({"+", "-"}) || any_part(sum->parts[1], [](const auto& part) {
+            return part.calls({"rint", "round", "floor"});
+        }))
+        return false;
+    return sum->parts[1].is({"*"}) || (whole.is({"="}) && (whole.parts[0] == sum->parts[0] || sum != &whole.parts[1]));
 }
 
 /// The phrase without its axes and its slots, and those slots.
@@ -35,6 +45,10 @@ std::pair<std::string, Copy> shape_of(const Phrase& phrase, int axes) {
     std::string shape;
     Copy copy{&phrase};
     const int first = first_axis_in(phrase.words);
+    // (cos, sin) is a direction, and (-sin, cos) lies across it.
+    const auto wave =
+        std::ranges::find_if(phrase.words, [](const Word& word) { return word.text == "sin" || word.text == "cos"; });
+    const bool lies_across = wave != phrase.words.end() && (wave->text == "sin") == (first == 0);
     auto next_with_axis = phrase.words.begin();
     for (std::size_t at = 0; at < phrase.words.size(); ++at) {
         const Word& word = phrase.words[at];
@@ -43,7 +57,7 @@ std::pair<std::string, Copy> shape_of(const Phrase& phrase, int axes) {
             ++next_with_axis;
         const bool is_crossed = next_with_axis != phrase.words.end() && next_with_axis->axis != first;
         if (at > 0 && !ends_an_operand(phrase.words[at - 1]) && phrase.words[at - 1].text != ".") {
-            copy.slots.push_back({text.substr(0, text == "-" ? 1 : 0), false, is_crossed});
+            copy.slots.push_back({text.substr(0, text == "-" ? 1 : 0), false, is_crossed || lies_across});
             at += text == "-" && at + 1 < phrase.words.size() ? 1 : 0;
         }
         const Word& kept = phrase.words[at];
@@ -51,7 +65,8 @@ std::pair<std::string, Copy> shape_of(const Phrase& phrase, int axes) {
         const bool is_an_integer = kept.axis < 0 && kept.text.find_first_not_of("0123456789") == std::string_view::npos;
         if (is_a_sign || is_an_integer || kept.text == "<" || kept.text == "<=" || kept.text == ">" ||
             kept.text == ">=") {
-            copy.slots.push_back({kept.text, is_an_integer, is_a_sign && is_crossed});
+            copy.slots.push_back(
+                {kept.text, is_an_integer, is_a_sign && is_crossed, is_a_sign && adds_to_a_total(phrase, at)});
             shape += is_an_integer ? "0"
                      : is_a_sign   ? '+' + std::string(kept.text.substr(1))
                                    : std::string(kept.text.substr(0, 1));
@@ -70,7 +85,9 @@ OddLine made_like(const SourceFile& file, const Copy& odd, const Copy& other, st
 
 /// Two copies do not say which is wrong. But sound code mostly adds to a total, and subtracts within a term.
 bool is_the_rarer(const Slot& slot, const Slot& other) {
-    return slot.is_an_integer ? slot.text > other.text : slot.text == "-=" || slot.text == "+" || slot.text.empty();
+    return slot.is_an_integer
+               ? slot.text > other.text
+               : slot.text == "-=" || slot.text == (slot.adds_to_a_total ? "-" : "+") || slot.text.empty();
 }
 
 /// `copies` has one for each axis.

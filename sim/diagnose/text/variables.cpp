@@ -50,6 +50,31 @@ void note_uses(const Statement& statement, std::size_t number, bool has_referenc
 
 } // namespace
 
+bool is_whole_number_type(Words type) {
+    static const std::set<std::string_view> types{"int",    "uint",  "unsigned", "long",  "ulong",
+                                                  "size_t", "short", "ushort",   "uchar", "bool"};
+    return std::ranges::any_of(type, [](const Word& word) {
+        return types.contains(word.text.substr(0, word.text.find_last_not_of("234") + 1));
+    });
+}
+
+bool is_zero(Words value) {
+    const auto is_nought = [](const Word& word) {
+        return word.text[0] != 'f' && word.text != "." && word.text.find_first_not_of("0.f") == std::string_view::npos;
+    };
+    // A name is that of a type, or of a function that makes a vector, if a bracket follows it.
+    for (std::size_t at = 0; at < value.size(); ++at) {
+        const std::string_view next = at + 1 < value.size() ? value[at + 1].text : "";
+        const bool is_a_cast =
+                       next == ")" && at + 2 < value.size() && (value[at + 2].text == "(" || is_nought(value[at + 2])),
+                   makes_a_vector = next == "(" && value[at].text.starts_with("make_");
+        if (!is_nought(value[at]) && value[at].text.find_first_not_of("(){},") != std::string_view::npos &&
+            !is_a_cast && !makes_a_vector)
+            return false;
+    }
+    return std::ranges::any_of(value, is_nought);
+}
+
 std::size_t assignment_in(Words words) {
     return static_cast<std::size_t>(std::ranges::find_if(words, assigns) - words.begin());
 }

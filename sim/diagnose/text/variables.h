@@ -24,6 +24,11 @@ std::vector<LocalVariable> variables_of(const FunctionText& function, bool has_r
 /// Whether anything can read the value that it is given last.
 bool is_last_value_used(const FunctionText& function, const LocalVariable& variable);
 
+/// Such as `uint` or `int3`, among these words.
+bool is_whole_number_type(std::span<const Word> type);
+/// As are `0`, `(float4)(0.0f)` and `make_float2(0, 0)`.
+bool is_zero(std::span<const Word> value);
+
 /// The place of the first `=`, `+=`, `++` or the like, or the number of words.
 std::size_t assignment_in(std::span<const Word> words);
 
