@@ -95,10 +95,10 @@ inline std::vector<Detector> ranked_detectors() {
         gradient_detector(),
         lost_increments_detector(),
         drift_detector(),
-        stray_axis_detector(),
         idiom_detector(),
         idle_kernel_detector(),
         loose_ends_detector(),
+        stray_axis_detector(), // a statement that is missing upsets the counts of the axes too
         caught_in_wall_detector(),
         growth_detector(),
         last_frames_detector(),

@@ -18,6 +18,8 @@ namespace {
 
 using LooseEnds = std::vector<LooseEnd>;
 
+constexpr std::ptrdiff_t most_untidy_functions = 2;
+
 /// Where the copies for two axes show what the third lacks, they also show its place.
 void add_missing_axes(const SourceFile& file, const FunctionText& function, std::span<const OddLine> odd_lines,
                       LooseEnds& ends) {
@@ -122,6 +124,10 @@ std::vector<TextGap> gaps_in(const std::vector<SourceFile>& files, const KernelU
             std::ranges::min_element(ends, {}, &LooseEnd::weight)->weight = LooseEnd::Weight::Telling;
         gaps.push_back(gap_from(*homes[number], quantities.functions()[number].outline, std::move(ends)));
     }
+    // Code that has left-overs all through it has not lost them all by a slip.
+    if (std::ranges::count(gaps, true, &TextGap::is_telling) > most_untidy_functions)
+        for (TextGap& gap : gaps)
+            gap.likelihood = plausible_slip;
     std::ranges::stable_sort(gaps, std::greater(), &TextGap::is_telling);
     return gaps;
 }

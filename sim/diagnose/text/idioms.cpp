@@ -14,7 +14,7 @@ std::vector<OddLine> broken_idioms(const SourceFile& file, std::span<const Word>
             read(reader);
     }
     read_flat_subscripts(quantities, slips);
-    read_tables(words, slips);
+    read_tables(words, quantities, slips);
     read_directions_of_forces(file.text, quantities, uses, slips);
     std::vector<OddLine> lines;
     for (const IdiomSlip& slip : slips) {

@@ -26,6 +26,11 @@ std::size_t first_use_of(const ParsedFunction& function, std::size_t parameter, 
     return Statement::none;
 }
 
+bool has_a_const_input(const ParsedFunction& function) {
+    return std::ranges::any_of(function.outline.parameters,
+                               [](const auto& each) { return has_word(each, "*") && !is_writable(each); });
+}
+
 /// Results are stored last, and in the order of their arguments.
 OpeningFit fit_of_a_store(const ParsedFunction& function, std::size_t parameter) {
     std::size_t earlier = Statement::none, later = Statement::none;
@@ -37,10 +42,48 @@ OpeningFit fit_of_a_store(const ParsedFunction& function, std::size_t parameter)
             else if (later == Statement::none)
                 later = store;
         }
+    static const NamePattern list("next|list|member|neigh|^nb|order|slot|cell_?(atoms|part)");
+    static const NamePattern count("count|size|num|occup");
+    // A list is filled in the loop that finds its members.
+    if (const std::string_view name = function.outline.parameters[parameter].back().text;
+        list.is_in(name) && !count.is_in(name))
+        return [&outline = function.outline](const Opening& opening) {
+            const bool is_nested = opening.scope != Statement::none;
+            return !is_nested ? 0.1 : outline.statements[opening.scope].kind == Statement::Kind::Test ? 10 : 2;
+        };
     const OpeningFit order = between_uses(function.outline, earlier, later, 8);
+
     return [order, is_the_last = later == Statement::none](const Opening& opening) {
         return order(opening) * (opening.scope != Statement::none ? 0.3 : opening.is_last && is_the_last ? 3 : 1);
     };
+}
+
+/// Whoever marks some buffers as const means the rest to be written.
+void look_for_unwritten_buffer(const FunctionInContext& context, std::size_t number, std::vector<LooseEnd>& ends) {
+    const ParsedFunction& function = context.parsed;
+    const std::string_view name = function.outline.parameters[number].back().text;
+    const auto may_write_it = [&](const Subexpression& part) {
+        const bool is_handed_on = part.is_a_name() && part.name == name;
+        return is_handed_on ||
+               (part.kind == Subexpression::Kind::Unary &&
+                any_part(part, [&](const auto& inner) { return part.name != "-" && inner.name == name; })) ||
+               (part.kind == Subexpression::Kind::Binary && part.name.ends_with('=') &&
+                !part.is({"==", "!=", "<=", ">="}) && part.parts[0].name == name);
+    };
+    if (!context.uses.launched.contains(function.outline.name) || !is_writable(function.outline.parameters[number]) ||
+        std::ranges::none_of(context.quantities.functions(), has_a_const_input) ||
+        first_use_of(function, number, false) == Statement::none || context.in_macros.contains(name) ||
+        std::ranges::any_of(function.outline.statements,
+                            [&](const Statement& each) {
+                                return each.mentions(name) && (each.mentions("++") || each.mentions("--"));
+                            }) ||
+        std::ranges::any_of(function.expressions,
+                            [&](const Subexpression& whole) { return any_part(whole, may_write_it); }))
+        return;
+    ends.push_back({has_a_const_input(function) ? LooseEnd::Weight::Spare : LooseEnd::Weight::Hint, name,
+                    fmt::format("It takes {} as writable, and only reads it.", name),
+                    [store = fit_of_a_store(function, number), read = first_use_of(function, number, false)](
+                        const Opening& opening) { return opening.next <= read ? 0.1 : store(opening); }});
 }
 
 /// A generator that only reads its state gives the same number for ever.
@@ -75,10 +118,7 @@ void look_at_argument(const FunctionInContext& context, std::size_t number, std:
     LooseEnd end{LooseEnd::Weight::Spare, name, fmt::format("It takes {}, and never uses it.", name)};
     if (is_writable(parameter)) {
         end.fit = fit_of_a_store(function, number);
-        // Whoever marks the inputs as const means the rest to be written.
-        if (context.uses.launched.size() == 1 &&
-            std::ranges::any_of(function.outline.parameters,
-                                [](const auto& other) { return has_word(other, "*") && !is_writable(other); }))
+        if (context.uses.launched.size() == 1 && has_a_const_input(function))
             end.weight = LooseEnd::Weight::Telling;
     } else {
         const std::optional<int> line = usual_line_for(name, function, context.quantities);
@@ -96,6 +136,7 @@ void look_at_argument(const FunctionInContext& context, std::size_t number, std:
 void add_loose_arguments(const FunctionInContext& context, std::vector<LooseEnd>& ends) {
     for (std::size_t number = 0; number < context.parsed.outline.parameters.size(); ++number) {
         look_at_argument(context, number, ends);
+        look_for_unwritten_buffer(context, number, ends);
         look_at_state(context, context.parsed.outline.parameters[number], ends);
     }
 }

@@ -23,7 +23,8 @@ void look_for_empty_body(const FunctionText& function, std::size_t number, std::
     const Statement& head = statements[number];
     const bool has_else = number + 1 < statements.size() && statements[number + 1].mentions("else"),
                is_a_test = head.kind == Statement::Kind::Test && !has_else,
-               is_a_loop = head.mentions("for") && (head.has_braces || head.last_line > head.line);
+               is_a_loop = head.kind == Statement::Kind::Loop && head.mentions("for") &&
+                           (head.has_braces || head.last_line > head.line);
     if (head.end == number + 1 && (is_a_test || is_a_loop))
         ends.push_back({LooseEnd::Weight::Telling,
                         {},
@@ -108,6 +109,18 @@ void look_for_one_sided_chain(const ParsedFunction& function, std::vector<LooseE
                                      is_lower ? Statement::none : number, 50)});
 }
 
+/// The two halves of a move or a kick have something between them.
+void look_for_joined_halves(const ParsedFunction& function, std::size_t number, std::vector<LooseEnd>& ends) {
+    const std::vector<Statement>& statements = function.outline.statements;
+    if (number > 0 && function.expressions[number].is({"+="}) &&
+        function.expressions[number] == function.expressions[number - 1] &&
+        statements[number].parent == statements[number - 1].parent)
+        ends.push_back({LooseEnd::Weight::Spare,
+                        {},
+                        fmt::format("Line {} only repeats the one before.", statements[number].line),
+                        [number](const Opening& opening) { return opening.precedes(number) ? 100 : 1; }});
+}
+
 /// A wall both puts a particle back and turns it round.
 void look_for_half_a_wall(const FunctionInContext& context, std::size_t number, std::vector<LooseEnd>& ends) {
     const Statement& wall = context.parsed.outline.statements[number];
@@ -117,15 +130,15 @@ void look_for_half_a_wall(const FunctionInContext& context, std::size_t number, 
     if (wall.kind != Statement::Kind::Test || !wall.has_braces || !test.is({"<", ">", "<=", ">="}) ||
         quantity_of(test.parts[0]) != QuantityKind::Place || test.parts[0].axis() < 0)
         return;
-    const auto changes = [&](QuantityKind quantity) {
+    const auto changes = [&](bool the_place) {
         return std::ranges::any_of(std::span(context.parsed.expressions).first(wall.end).subspan(number),
                                    [&](const auto& each) {
-                                       return each.is({"=", "*="}) && quantity_of(each.parts[0]) == quantity &&
-                                              each.parts[0].axis() == test.parts[0].axis();
+                                       return each.is({"=", "*="}) && each.parts[0].axis() == test.parts[0].axis() &&
+                                              (quantity_of(each.parts[0]) == QuantityKind::Place) == the_place;
                                    });
     };
-    const bool puts_back = changes(QuantityKind::Place);
-    if (puts_back == changes(QuantityKind::Velocity) || context.uses.is_periodic)
+    const bool puts_back = changes(true);
+    if (puts_back == changes(false) || context.uses.is_periodic)
         return;
     // One that takes such trouble as to slow the sliding would not leave either out.
     const bool does_more = wall.end > number + 2;
@@ -166,6 +179,7 @@ std::vector<LooseEnd> loose_ends_of(const FunctionInContext& context) {
     for (std::size_t number = 0; number < context.parsed.expressions.size(); ++number) {
         look_for_empty_body(context.parsed.outline, number, ends);
         look_for_half_a_wall(context, number, ends);
+        look_for_joined_halves(context.parsed, number, ends);
     }
     look_for_unfilled_arrays(context, ends);
     look_for_one_sided_chain(context.parsed, ends);

@@ -129,15 +129,21 @@ private:
     /// Whether the function gives the target of this statement any value along an axis, or as a whole.
     bool is_set_along(std::size_t number, int axis) const {
         const Subexpression own = expression_of(statements_[number]);
+        // A step may well change one lane of the state alone.
+        const bool is_of_the_state =
+            own.is({"="}) && (uses_.places.contains(own.parts[0].name) || uses_.velocities.contains(own.parts[0].name));
+        if (!own.is({"="}) || (is_of_the_state && !uses_.starters.contains(function_.name) && axes_ == 3))
+            return true;
         return std::ranges::any_of(statements_, [&](const Statement& each) {
             const Subexpression other = expression_of(each);
             if (!other.is({"="}) || other.parts[0].words.empty())
                 return false;
             const Subexpression& target = other.parts[0];
             const auto as_for_x = [](const Word& word) { return word.along(0); };
-            return (target.name == own.parts[0].name && target.axis() < 0) ||
-                   (target.axis() == axis &&
-                    std::ranges::equal(target.words, own.parts[0].words, {}, as_for_x, as_for_x));
+            return as_for_x(target.words[0]) == as_for_x(own.parts[0].words[0]) &&
+                   (target.axis() < 0 || target.axis() == axis) &&
+                   (target.words.size() < own.parts[0].words.size() ||
+                    as_for_x(target.words.back()) == as_for_x(own.parts[0].words.back()));
         });
     }
 
@@ -270,6 +276,9 @@ private:
                            "if (" + value + (is_upper ? " < -(" : " > -(") + std::string(test.parts[1].text()) + ")) " +
                                value + (is_upper ? " += " : " -= ") + std::string(change.parts[1].text()),
                            likely_slip);
+        // The upper face is mostly written first.
+        if (const Statement& wrap = statements_[number]; wrap.last_line > wrap.line)
+            odd.where.line = is_upper ? wrap.last_line + 1 : wrap.line;
         odd.reason = "Only one of two periodic faces is wrapped.";
         return odd;
     }

@@ -221,6 +221,16 @@ std::vector<OddLine> odd_lines_of(const SourceFile& file, int dimensions, const 
         if (!has_one_from(plausible_slip) || std::ranges::count_if(missing, is_likely) == 1)
             add(std::move(missing));
     }
+    // Code that works in a plane within space has no names for the third axis.
+    std::set<std::string_view> names;
+    std::ranges::transform(plain, std::inserter(names, names.end()), &Word::text);
+    std::erase_if(all, [&](const OddLine& odd) {
+        return odd.kind == OddLine::Kind::SameAxis &&
+               std::ranges::any_of(words_of(odd.expected), [&](const Word& word) {
+                   return word.text.size() > 1 && word.text.find_first_not_of("xyzw") != std::string_view::npos &&
+                          !names.contains(word.text);
+               });
+    });
     return all;
 }
 

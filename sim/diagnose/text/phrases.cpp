@@ -35,6 +35,11 @@ void find_axis_in_name(Word& word, const std::set<std::string_view>& names) {
     }
 }
 
+bool sounds_like_a_row(std::string_view name) {
+    return std::ranges::any_of(std::array{"grid", "Grid", "GRID", "ells", "ELLS", "num", "dim", "Dim"},
+                               [&](const char* part) { return name.find(part) != std::string_view::npos; });
+}
+
 int depth_change(const Word& word) {
     return word.text == "(" || word.text == "[" ? 1 : word.text == ")" || word.text == "]" ? -1 : 0;
 }
@@ -145,11 +150,12 @@ std::vector<Word> words_of(std::string_view source) {
     int subscripts = 0;
     std::vector<Word> words;
     for (std::size_t at = 0; at < lexemes.size(); ++at) {
-        // The lexer gives a shift to the right, and some operators that assign, in pieces.
-        static const std::set<std::string_view> first_pieces{">", ">>", "^", "|", "&", "%"};
+        // The lexer gives shifts, and some operators that assign, in pieces.
+        static const std::set<std::string_view> first_pieces{"<", ">", ">>", "^", "|", "&", "%"};
         if (!words.empty() && first_pieces.contains(words.back().text) &&
             words.back().text.end() == lexemes[at].begin() &&
-            (lexemes[at] == ">=" || lexemes[at] == "=" || lexemes[at] == ">")) {
+            (lexemes[at].ends_with('=') ||
+             (lexemes[at] == words.back().text && lexemes[at].find_first_of("<>") == 0))) {
             words.back().text = {words.back().text.begin(), lexemes[at].end()};
             continue;
         }
@@ -175,7 +181,7 @@ std::vector<Word> words_of(std::string_view source) {
             read_as({"0", "1", "2"});
         }
         // The length of a row, as in `[row * NX + column]`, is the same for the code of every axis.
-        const bool is_a_stride = subscripts > 0 && is_between("*", "");
+        const bool is_a_stride = is_between("*", "") && (subscripts > 0 || sounds_like_a_row(word.text));
         if (word.axis < 0 && is_name(word.text) && !is_a_stride)
             find_axis_in_name(word, is_a_member(at) ? members : names);
     }

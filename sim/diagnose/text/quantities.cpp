@@ -59,7 +59,8 @@ QuantityKind QuantityFlow::bound_to(std::string_view name) const {
 }
 
 bool QuantityFlow::is_bound(const Subexpression& access) const {
-    return bound_to(access.name) != QuantityKind::Unknown || access.field() != access.name;
+    return bound_to(access.name) != QuantityKind::Unknown ||
+           (access.field() != access.name && quantity_of_member(access.field()) != QuantityKind::Unknown);
 }
 
 void QuantityFlow::learn_from(const Subexpression& expression, ParsedFunction& function) {
@@ -78,6 +79,9 @@ void QuantityFlow::learn_from(const Subexpression& expression, ParsedFunction& f
                  (given == QuantityKind::Place || given == QuantityKind::Velocity))
             buffers_[expression.parts[0].name] = given;
     }
+    if (expression.is({"="}) && expression.parts[0].field() != expression.parts[0].name &&
+        of(expression.parts[1], function) == QuantityKind::Place)
+        buffers_[expression.parts[0].field()] = QuantityKind::Place;
     // What is stored as a force is one.
     if (expression.is({"="}) && !expression.parts[0].parts.empty() &&
         of(expression.parts[0], function) == QuantityKind::Force && expression.parts[1].words.size() == 1 &&
@@ -105,8 +109,11 @@ QuantityKind QuantityFlow::of(const Subexpression& expression, const ParsedFunct
 }
 
 QuantityKind QuantityFlow::of_access(const Subexpression& access, const ParsedFunction& function) const {
-    if (const std::string_view member = access.field(); member != access.name)
-        return bound_to(member) != QuantityKind::Unknown ? bound_to(member) : quantity_of_member(member);
+    if (const std::string_view member = access.field(); member != access.name) {
+        const QuantityKind own =
+            bound_to(member) != QuantityKind::Unknown ? bound_to(member) : quantity_of_member(member);
+        return own == QuantityKind::Unknown && buffers_.contains(member) ? buffers_.at(member) : own;
+    }
     const auto known = function.variables.find(access.name);
     if (known != function.variables.end() && known->second != QuantityKind::Unknown)
         return known->second;
@@ -142,6 +149,8 @@ QuantityKind QuantityFlow::of_product(const Subexpression& product, const Parsed
     const std::vector<const Subexpression*> factors = factors_of(product);
     if (product.is({"*"}) && product.parts[0] == product.parts[1])
         return of(product.parts[0], function) == Decay ? Decay : Square;
+    if (product.is({"/"}) && of(product.parts[1], function) == Timed && of(product.parts[0], function) == Separation)
+        return Velocity;
     std::vector<QuantityKind> all;
     all.reserve(factors.size());
     for (const Subexpression* factor : factors) {
@@ -170,7 +179,10 @@ QuantityKind QuantityFlow::of_sum(const Subexpression& sum, const ParsedFunction
     if (left == Place)
         return right == Place && sum.is({"-"}) ? Separation : has_time_step(right) ? Place : Unknown;
     if (left == Velocity || left == ScaledVelocity)
-        return has_time_step(right) || sum.parts[1].calls({"cross"}) ? Velocity : Unknown;
+        return has_time_step(right) || sum.parts[1].calls({"cross"}) ||
+                       (left == Velocity && right != Velocity && sum.is({"+"}))
+                   ? Velocity
+                   : Unknown;
     if (left == Force)
         return Force;
     if (left == Square && sum.is({"+"}))

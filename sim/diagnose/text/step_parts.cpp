@@ -111,6 +111,8 @@ public:
         look_for_store(QuantityKind::Place, "positions", moves);
         look_for_second_half(QuantityKind::Velocity, "velocities", kicks);
         look_for_second_half(QuantityKind::Place, "positions", moves);
+        if (kicks.empty())
+            look_for_kick(moves);
         if (moves.empty() && !kicks.empty() && !uses_.places.empty())
             parts_.push_back({kicks.back().at.function,
                               {kicks.back().at.statement().last_line + 1},
@@ -167,6 +169,8 @@ private:
                          true};
         if (store && store->number > at.number)
             part.lines = {store->statement().line};
+        if (const std::optional<int> middle = line_of_a_thermostat(*at.function))
+            part.lines.insert(part.lines.begin(), 2 * *middle - at.statement().line);
         for (const ParsedFunction* function : functions_)
             if (function != at.function && takes_an_idle_time_step(*function)) {
                 part.function = function;
@@ -175,6 +179,34 @@ private:
         if (part.function == at.function)
             part.lines.push_back(std::max(at.function->outline.statements[0].line, at.statement().line - 2));
         parts_.push_back(std::move(part));
+    }
+
+    /// As that of `v = c1 * v + c2 * noise`. A step is the same before and after it, in reverse.
+    std::optional<int> line_of_a_thermostat(const ParsedFunction& function) const {
+        for (std::size_t number = 0; number < function.expressions.size(); ++number)
+            if (const Subexpression& each = function.expressions[number];
+                each.is({"="}) && each.parts[1].is({"+"}) &&
+                quantities_.of(each.parts[1].parts[0], function) == QuantityKind::ScaledVelocity)
+                return function.outline.statements[number].line;
+        return std::nullopt;
+    }
+
+    /// A force that is stored and never read has lost its kick, which comes before the move.
+    void look_for_kick(const std::vector<Advance>& moves) {
+        std::set<std::string_view> stored, read;
+        for (const ParsedFunction* function : functions_)
+            for (const Subexpression& whole : function->expressions)
+                for_each_part(whole, [&](const ExpressionPath& path) {
+                    const Subexpression& part = *path.back();
+                    if (part.kind == Subexpression::Kind::Access && part.words.size() > 1 && part.field().size() > 2 &&
+                        is_named_as_a_force(part.field()) && (!part.parts.empty() || part.field() != part.name))
+                        (whole.is({"="}) && &part == whole.parts.data() ? stored : read).insert(part.field());
+                });
+        if (!moves.empty() && !stored.empty() && read.empty())
+            parts_.push_back({moves[0].at.function,
+                              {moves[0].at.statement().line},
+                              fmt::format("No statement was seen to kick the velocities with {}.", *stored.begin()),
+                              true});
     }
 
     /// A move that is written in a way that is not understood here would still have dt in it.
@@ -188,7 +220,8 @@ private:
                 };
                 using enum QuantityKind;
                 if (std::ranges::none_of(kicks, [&](const Advance& kick) { return &kick.at.expression() == &whole; }) &&
-                    (has({Move}) || (has({Timed, Impulse}) && has({Place, Velocity}) && !whole.is({"*="}))))
+                    (has({Move}) || (has({Timed, Impulse}) && has({Place, Velocity}) && !whole.is({"*="})) ||
+                     (whole.is({"*="}) && has({Place}))))
                     return false;
             }
         return true;

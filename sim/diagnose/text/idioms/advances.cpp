@@ -19,7 +19,8 @@ bool is_of_a_whole_force(const IdiomReader& reader, const Subexpression& impulse
 /// gradient, a loss, and anything in proportion to the state are rightly taken away.
 bool is_of_a_rate(const IdiomReader& reader, const Subexpression& advanced, const Subexpression& step) {
     using enum QuantityKind;
-    static const NamePattern opposed("grad|drag|fric|damp|decay|loss|press|div|cool|sink|^g$|grav|weight|^d[uevp]");
+    static const NamePattern opposed(
+        "grad|drag|fric|damp|decay|loss|press|div|cool|sink|^g$|grav|weight|^d_?[uvp]|^de_?d");
     bool has_a_rate = false;
     for (const Subexpression* factor : factors_of(step)) {
         if (factor->value() || has_time_step(reader.quantity_of(*factor)))
@@ -27,7 +28,10 @@ bool is_of_a_rate(const IdiomReader& reader, const Subexpression& advanced, cons
         if (factor->is_negation() || opposed.is_in(factor->field()) || factor->field() == advanced.field() ||
             reader.is_one_of(*factor, {Place, Separation, Distance, Square}))
             return false;
-        if (reader.quantity_of(*factor) == Velocity && reader.quantity_of(advanced) != Place)
+        if (reader.quantity_of(advanced) != Place && factor->kind != Subexpression::Kind::Call &&
+            any_part(*factor, [&](const Subexpression& part) {
+                return reader.is_one_of(part, {Velocity, Place});
+            }))
             return false;
         const Subexpression& meaning = reader.meaning_of(*factor);
         const bool is_stored = meaning.kind == Subexpression::Kind::Access && !meaning.parts.empty(),
@@ -63,7 +67,7 @@ void look_at_advance(IdiomReader& reader, const ExpressionPath& path) {
         add("It kicks a particle against its force.");
     else if (reader.uses.clocks.contains(sum.parts[0].name) && by == Timed)
         add("The stages of a step lie ahead in time.");
-    else if (has_time_step(by) && sum.parts[0].kind != Subexpression::Kind::Number &&
+    else if (has_time_step(by) && !sum.parts[0].value() && !sum.parts[0].is({"*", "/"}) &&
              is_of_a_rate(reader, sum.parts[0], step))
         add("A step adds dt times a rate.");
 }
@@ -111,6 +115,21 @@ void look_at_damping(IdiomReader& reader, const ExpressionPath& path) {
         reader.add_other_sign(sum, {"A lifetime that is tested against 0 counts down.", CauseClass::Integrator});
 }
 
+/// As in `2 * x - old + a * dt * dt`, and in the `(x - old) / dt` that gives its velocity.
+void look_at_verlet(IdiomReader& reader, const ExpressionPath& path) {
+    const Subexpression &sum = *path.back(), &parent = parent_in(path);
+    if (!sum.is({"+"}))
+        return;
+    const auto is_a_place = [&](const Subexpression& part) { return reader.quantity_of(part) == QuantityKind::Place; };
+    const Subexpression& first = sum.parts[0];
+    if (parent.is({"/"}) && reader.uses.time_steps.contains(parent.parts[1].name) &&
+        std::ranges::any_of(sum.parts, is_a_place))
+        reader.add_other_sign(sum, {"A velocity is a difference of two positions over dt.", CauseClass::Integrator});
+    else if (first.is({"*"}) && first.parts[0].value() == 2 && is_a_place(first.parts[1]) && parent.is({"+"}) &&
+             has_time_step(reader.quantity_of(parent.parts[1])))
+        reader.add_other_sign(sum, {"Verlet's step takes the old position away.", CauseClass::Integrator});
+}
+
 /// Both halves of a Boris turn go the same way round.
 void look_at_half_turns(IdiomReader& reader, const ExpressionPath& path) {
     const Subexpression& sum = *path.back();
@@ -125,7 +144,7 @@ void look_at_half_turns(IdiomReader& reader, const ExpressionPath& path) {
 void read_advances(IdiomReader& reader) {
     // Leapfrog and Verlet start with a step backwards.
     if (!reader.is_in_a_starter())
-        reader.apply({look_at_advance, look_at_stages, look_at_damping, look_at_half_turns});
+        reader.apply({look_at_advance, look_at_stages, look_at_damping, look_at_verlet, look_at_half_turns});
 }
 
 } // namespace nanscope

@@ -36,8 +36,8 @@ public:
         : quantities_(quantities), uses_(uses), flipped_(flipped) {}
 
     ForceFlow follow() {
-        // A kick may take the forces that the step before has stored.
-        for (int step = 0; step < 2; ++step) {
+        // A kick may take the forces that the step before has stored, and has then copied.
+        for (int step = 0; step < 3; ++step) {
             flow_ = {};
             for (const ParsedFunction& kernel : quantities_.functions())
                 if (uses_.launched.contains(kernel.outline.name) && !uses_.starters.contains(kernel.outline.name))
@@ -110,6 +110,10 @@ private:
         if (uses_.velocities.contains(target.name) && !is_a_member && !is_of_the_state(value))
             std::ranges::copy_if(value, std::back_inserter(flow_.pushes),
                                  [](const ForceTerm& term) { return term.velocities == 0; });
+        // What is stored as a force is one, even where the step that takes it is not understood.
+        if (!target.parts.empty() && is_named_as_a_force(target.field()) && target.field().size() > 1 &&
+            (is_a_member || is_an_argument_of_a_kernel(target.name)))
+            std::ranges::copy(along(value, target.axis()), std::back_inserter(flow_.pushes));
         ForceTerms& held = is_a_member || is_an_argument_of_a_kernel(target.name) ? buffers_[target.field()]
                                                                                   : frame_->variables[target.name];
         // The other lanes keep their terms. Those of a buffer would pile up from step to step, but not beyond one each.
@@ -268,10 +272,11 @@ private:
             return call.parts[0] == call.parts.back() && !is_a_separation
                        ? ForceTerms(1)
                        : product_of(first, value_of(call.parts.back()), unknown_ids_());
-        if (call.calls({"exp"}))
-            return {{.fades = any_part(call, [&](const Subexpression& part) {
-                         return quantities_.of(part, *frame_->function) == QuantityKind::Distance;
-                     })}};
+        // A decay outgrows a constant at short range, and no power of the distance is mistaken for its own.
+        if (const bool decays =
+                std::ranges::any_of(first, [](const ForceTerm& term) { return term.fades || term.power > 0; });
+            call.calls({"exp"}))
+            return {{.power = decays ? -0.125 : 0, .fades = decays}};
         if (const std::optional<double> exponent = call.calls({"sqrt"})    ? 0.5
                                                    : call.calls({"rsqrt"}) ? -0.5
                                                    : call.calls({"pow", "pown", "powr"})

@@ -19,9 +19,9 @@ bool is_a_well(const IdiomReader& reader, const ExpressionPath& path) {
     const Subexpression &power = *factors_of(left).back(), &meaning = reader.meaning_of(power);
     if (left.is({"*"}) && left.parts[0] == left.parts[1] && *factors_of(right).back() == power)
         return is_a_cube(meaning) || reader.quantity_of(power) == QuantityKind::Decay;
-    const bool is_a_sixth_power =
-        is_a_cube(meaning) || (meaning.is({"*"}) && is_a_cube(reader.meaning_of(meaning.parts[0])));
-    return right.value() && parent_in(path).is({"*"}) && is_a_sixth_power &&
+    const bool is_steep = reader.quantity_of(power) == QuantityKind::Decay || is_a_cube(meaning) ||
+                          (meaning.is({"*"}) && is_a_cube(reader.meaning_of(meaning.parts[0])));
+    return right.value() && parent_in(path).is({"*"}) && is_steep &&
            any_factor(parent_in(path), [&](const Subexpression& factor) { return factor == power; });
 }
 
@@ -76,7 +76,8 @@ void look_at_allies(IdiomReader& reader, const ExpressionPath& path) {
 
 /// The masses, sizes, pressures or types of two particles enter their force alike.
 void look_at_shares(IdiomReader& reader, const ExpressionPath& path) {
-    static const NamePattern size("rad|diam|sigma"), shared("mass|press|type|kind|species|^p_?[abij]?$");
+    static const NamePattern size("rad|diam|sigma"), shared("mass|press|type|kind|species|lambda|^p_?[abij]?$"),
+        pressure("^p"), density("rho|dens|vol");
     const Subexpression& sum = *path.back();
     if (!sum.is({"-"}))
         return;
@@ -93,13 +94,23 @@ void look_at_shares(IdiomReader& reader, const ExpressionPath& path) {
         });
     };
     const Subexpression &left = sum.parts[0], &right = sum.parts[1];
+    const auto is_over_a_density = [&](const Subexpression& side) {
+        const Subexpression& value = reader.meaning_of(side);
+        return value.is({"/"}) && density.is_in(value.parts[1]) && !any_part(value, [&](const auto& part) {
+                   return reader.is_one_of(part, {QuantityKind::Place, QuantityKind::Velocity});
+               });
+    };
     const auto both = [&](const auto& holds) { return holds(left) && holds(right); };
+    // A gas flows from a high pressure to a low one. It is in SPH, beside the densities, that two pressures add up.
+    const bool is_a_flow = pressure.is_in(left.field()) &&
+                           !reader.has_part([](const Subexpression& part) { return density.is_in(part.name); });
     const bool is_a_mean = left.name == right.name && left.parts.size() == 1 && right.parts.size() == 1 &&
                            left.kind == Subexpression::Kind::Access && left.parts[0].is_a_name() &&
                            right.parts[0].is_a_name() && reader.quantity_of(left) == QuantityKind::Unknown &&
                            is_half_of_a_name(parent_in(path)) && parent_in(path).parts[0].value();
-    if (is_a_mean || (both(is_of_a_particle) && (both([&](const auto& side) { return is_given(side, size); }) ||
-                                                 both([&](const auto& side) { return is_given(side, shared); }))))
+    if (is_a_mean || both(is_over_a_density) ||
+        (both(is_of_a_particle) && (both([&](const auto& side) { return is_given(side, size); }) ||
+                                    (both([&](const auto& side) { return is_given(side, shared); }) && !is_a_flow))))
         reader.add_other_sign(sum, {"What a pair shares is the same for both.", CauseClass::Momentum});
     else if (reader.quantity_of(left) == QuantityKind::Distance && is_given(right, size) && is_of_a_particle(right) &&
              parent_in(path).is({"-"}) && !is_of_a_particle(parent_in(path).parts[1]))
@@ -156,6 +167,10 @@ void look_at_norm(IdiomReader& reader, const ExpressionPath& path) {
         any_part(product_around(path),
                  [](const Subexpression& other) { return other.is({"/"}) && other.parts[1].value() == 3; }))
         reader.add_number(product_around(path), call.parts.back(), 3, {"The volume of a sphere goes as the cube."});
+    if (const Subexpression& named = path[0]->parts[0]; path[0]->is({"="}) && &path[0]->parts[1] == &call &&
+                                                        named.is_a_name() && power > 3 &&
+                                                        named.name.back() - '0' == power - 1)
+        reader.add_number(call, call.parts.back(), power - 1, {"The name of the variable tells another power."});
     // Tait's equation has its exponent as a divisor too.
     if (std::abs(power - 7) == 1 && call.parts[0].is({"/"}) &&
         reader.has_part([](const Subexpression& other) { return other.is({"/"}) && other.parts[1].value() == 7; }))
@@ -207,7 +222,7 @@ void look_at_decay(IdiomReader& reader, const ExpressionPath& path) {
 void look_at_total(IdiomReader& reader, const ExpressionPath& path) {
     static const NamePattern amount(
         "rho|dens|weight|^sum_?(sin|cos|w|m)|heading|align|cent(re|er)|cohes|mean|avg|average"),
-        opposed("drag|fric|damp|grad|deriv|^d[_A-Z]|^d[uevw]"), density("rho|dens");
+        opposed("drag|fric|damp|grad|deriv|^d_?[uvw]|^de_?d"), density("rho|dens");
     const Subexpression& sum = *path.back();
     if (path.size() > 1 || !sum.is({"-="}))
         return;

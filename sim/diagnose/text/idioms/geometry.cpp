@@ -15,27 +15,32 @@ bool is_softening(const Subexpression& term) {
     return softening.is_in(term) || (size > 0 && size < largest_softening);
 }
 
-/// Whoever writes both the sum and the difference of two things means both.
-void add_difference(IdiomReader& reader, const Subexpression& sum, const Oddity& oddity) {
-    const bool has_both =
-        reader.has_part([&](const Subexpression& other) { return other.is({"-"}) && other.parts == sum.parts; });
+/// Whoever writes both the sum and the difference of two things means both. But nobody multiplies those out by hand.
+void add_difference(IdiomReader& reader, const ExpressionPath& path, const Oddity& oddity) {
+    const Subexpression& sum = *path.back();
+    const auto is_the_difference = [&](const Subexpression& other) {
+        return other.is({"-"}) && other.parts == sum.parts;
+    };
+    const bool has_both = reader.has_part(is_the_difference) && !any_factor(product_around(path), is_the_difference);
     reader.add_other_sign(sum, has_both ? oddity.with(possible_slip) : oddity);
 }
 
 /// A midpoint is halved, and a sum of three is a centre or a step of Verlet.
 void look_at_pair(IdiomReader& reader, const ExpressionPath& path) {
     const Subexpression& sum = *path.back();
-    if (!sum.is({"+"}) || parent_in(path).is({"+"}) || sum.parts[0] == sum.parts[1])
+    if (!sum.is({"+"}) || parent_in(path).is({"+"}) || sum.parts[0].is({"+"}) || sum.parts[0] == sum.parts[1])
         return;
     const QuantityKind quantity = reader.quantity_of(sum.parts[0]);
+    if (quantity == QuantityKind::Place && sum.parts[1].calls({"clamp"}) && sum.parts[1].parts[0] == sum.parts[0])
+        return reader.add_other_sign(sum, {"The depth in a wall is what a clamp takes off.", CauseClass::Boundary});
     if ((quantity != QuantityKind::Place && quantity != QuantityKind::Velocity) ||
         reader.quantity_of(sum.parts[1]) != quantity)
         return;
-    for (std::size_t level = path.size() - 1; level-- > 0 && path[level]->is({"*", "/"});)
-        for (const Subexpression* factor : factors_of(*path[level]))
-            if (factor->value() == 0.5 || path[level]->parts[1].value() == 2)
-                return;
-    add_difference(reader, sum,
+    if (any_part(product_around(path), [](const Subexpression& part) {
+            return part.value() == 0.5 || (part.is({"/"}) && part.parts[1].value() == 2);
+        }))
+        return;
+    add_difference(reader, path,
                    {quantity == QuantityKind::Place ? "A sum of two positions depends on where the origin is."
                                                     : "A sum of two velocities depends on who watches.",
                     CauseClass::Symmetry});
@@ -94,9 +99,11 @@ void look_at_stop(IdiomReader& reader, const ExpressionPath& path) {
     if (path.size() > 1 || !stop.is({"="}) || reader.statement().parent == Statement::none)
         return;
     const Subexpression& test = reader.function.expressions[reader.statement().parent];
+    const auto wraps = [&](const Subexpression& other) {
+        return other.is({"="}) && other.parts[0] == stop.parts[0] && other.parts[1] == test.parts[1];
+    };
     if (test.is({"<", "<="}) && test.parts[0] == stop.parts[0] && test.parts[1].is_negation() &&
-        test.parts[1].parts[0] == stop.parts[1] &&
-        reader.has_part([&](const Subexpression& other) { return other.is({"="}) && other.parts[1] == test.parts[1]; }))
+        test.parts[1].parts[0] == stop.parts[1] && !reader.has_part(wraps))
         reader.add_minus(stop, stop.parts[1],
                          {"A particle is put back at the wall that it crossed.", CauseClass::Boundary, sure_slip});
 }
@@ -112,7 +119,7 @@ void look_at_distance(IdiomReader& reader, const ExpressionPath& path) {
             std::ranges::is_permutation(sum.parts, test->parts) ||
             (sum.parts[0].value() == 1 && sum.parts[1].is({"/"}) && sum.parts[1].parts == test->parts);
         if (adds_its_sides && reader.is_one_of(test->parts[0], {Distance, ScaledDistance, Square, Place}))
-            return add_difference(reader, sum,
+            return add_difference(reader, path,
                                   {"A test compares these two, and their sum does not vanish where it switches.",
                                    CauseClass::EnergySource, sure_slip});
     }
@@ -122,22 +129,22 @@ void look_at_distance(IdiomReader& reader, const ExpressionPath& path) {
     const bool is_clamped = parent.calls({"fmax", "max"}) &&
                             std::ranges::count(parent.parts, std::optional(0.0), &Subexpression::value) > 0;
     const auto is_distance = [&](const Subexpression& term) {
-        return reader.quantity_of(term) == Distance || (is_clamped && reader.is_one_of(term, {ScaledDistance, Place}));
+        return reader.quantity_of(term) == Distance ||
+               (is_clamped && (reader.is_one_of(term, {ScaledDistance, Place}) ||
+                               (reader.quantity_of(term) == Square && !term.is({"*"}))));
     };
     const Subexpression& first = sum.parts[0].is({"+"}) ? sum.parts[0].parts[0] : sum.parts[0];
     if (is_distance(first) == is_distance(sum.parts[1]) || sum.parts[0].is({"-"}) || reader.ends_as_a_divisor(path))
         return;
     const Oddity oddity{"A distance is compared with a length by their difference, and their sum is never 0."};
-    if (is_clamped || any_factor(product_around(path), [&](const Subexpression& other) {
-            return other.is({"-"}) && other.parts == sum.parts;
-        }))
-        return reader.add_other_sign(sum, oddity.with(is_clamped ? sure_slip : likely_slip));
+    if (is_clamped)
+        return reader.add_other_sign(sum, oddity.with(sure_slip));
     // A smoothing kernel such as (1 - r)² (2 + r) has a difference too, and a bound takes the largest of such sums.
     const Subexpression& distance = is_distance(first) ? first : sum.parts[1];
     const bool may_be_meant = parent.calls({"fmax", "max"}) || reader.has_part([&](const Subexpression& other) {
         return other.is({"-"}) && other.parts[0].value() && other.parts[1] == distance;
     });
-    add_difference(reader, sum, may_be_meant ? oddity.with(possible_slip) : oddity);
+    add_difference(reader, path, may_be_meant ? oddity.with(possible_slip) : oddity);
 }
 
 /// As `1 - r / h` and `h * h - r2` do. One that is only a factor may belong to a polynomial, or to a screened force.
@@ -147,7 +154,8 @@ void look_at_fading(IdiomReader& reader, const ExpressionPath& path) {
         return;
     const Subexpression &left = sum.parts[0], &right = sum.parts[1];
     const auto is_a_ratio = [&](const Subexpression& term) {
-        return term.is({"/"}) && reader.is_one_of(term, {QuantityKind::ScaledDistance});
+        return reader.quantity_of(term) == QuantityKind::ScaledDistance &&
+               (term.is({"/"}) || !reader.has_part([](const Subexpression& part) { return part.calls({"exp"}); }));
     };
     const bool is_whole = path.size() == 1 || (path.size() == 2 && path[0]->is({"="})),
                is_an_exponent =
@@ -180,12 +188,13 @@ void look_at_squares(IdiomReader& reader, const ExpressionPath& path) {
                                reader.quantity_of(left) == Distance;
     // A stretch or a gap to a surface may be divided by too, but those are no squares.
     const bool softens =
-        is_softening(right) || (reader.quantity_of(left) == Square && !parent_in(path).is({"*"}) &&
-                                !reader.is_made_of(right,
-                                                   [&](const Subexpression& part) {
-                                                       return reader.is_one_of(part, {Place, Velocity, Separation});
-                                                   }) &&
-                                reader.ends_as_a_divisor(path));
+        is_softening(right) ||
+        (reader.quantity_of(left) == Square && !parent_in(path).is({"*"}) && factors_of(right).back()->is_a_name() &&
+         !reader.is_made_of(right,
+                            [&](const Subexpression& part) {
+                                return reader.is_one_of(part, {Place, Velocity, Separation});
+                            }) &&
+         reader.ends_as_a_divisor(path));
     if (is_a_length && softens && !may_be_a_test)
         reader.add_other_sign(sum,
                               {"A softening keeps a distance from 0 only if it is added.", CauseClass::DomainError});

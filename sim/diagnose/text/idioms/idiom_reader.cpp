@@ -197,11 +197,12 @@ std::vector<const Subexpression*> IdiomReader::comparisons_on_the_way() const {
 bool IdiomReader::is_conditional() const {
     const std::vector<Statement>& statements = function.outline.statements;
     for (std::size_t around = statement().parent; around != Statement::none; around = statements[around].parent) {
-        const Subexpression& test = function.expressions[around];
-        const bool is_of_an_index = test.is({"<"}) && std::ranges::all_of(test.parts, [&](const Subexpression& side) {
-                                        return side.is_a_name() && quantity_of(side) == QuantityKind::Unknown;
-                                    });
-        if (statements[around].kind == Statement::Kind::Test && !is_of_an_index)
+        using enum QuantityKind;
+        if (statements[around].kind == Statement::Kind::Test &&
+            (statements[around].mentions("else") ||
+             is_made_of(function.expressions[around], [&](const Subexpression& part) {
+                 return is_one_of(part, {Place, Separation, Velocity, Distance, Square});
+             })))
             return true;
     }
     return false;

@@ -31,14 +31,16 @@ void look_at_row(IdiomReader& reader, const ExpressionPath& path) {
         reader.add_other_sign(sum, of_an_index("A column is what the whole rows leave."));
     const auto is_whole = [&](const Subexpression& part) {
         return !any_part(part, [&](const Subexpression& leaf) {
-            return (leaf.value() && !leaf.integer()) || reader.quantity_of(leaf) != QuantityKind::Unknown;
+            return (leaf.value() && !leaf.integer()) ||
+                   !reader.is_one_of(leaf, {QuantityKind::Unknown, QuantityKind::Force, QuantityKind::Square});
         });
     };
     const bool is_of_a_row =
         left.is({"*"}) || (right.is({"*"}) && left.axis() >= 0) || reader.meaning_of(right).calls({"get_local_id"});
-    if (sum.is({"-"}) && is_of_a_row && !right.value() && !takes_whole_rows && is_whole(sum) &&
+    if (sum.is({"-"}) && is_of_a_row && !right.value() && !right.is({"&", "%"}) && !takes_whole_rows && is_whole(sum) &&
         !left.calls({"get_global_id"}) && !reader.meaning_of(left).calls({"get_global_id", "get_local_size"}) &&
-        is_in_an_index(reader, path))
+        (is_in_an_index(reader, path) ||
+         (right.axis() >= 0 && reader.is_an_integer_variable(right) && right.words.size() == 3)))
         reader.add_other_sign(sum, of_an_index("An index adds its column to the start of its row."));
 }
 
@@ -88,6 +90,23 @@ std::vector<Offset> offsets_in(const IdiomReader& reader, const Subexpression& w
     return offsets;
 }
 
+/// Code that reaches for the next particle again and again does not mean another just once. Nor does a ring skip one.
+void look_for_odd_offset(IdiomReader& reader, const std::vector<Offset>& offsets) {
+    const auto is_the_next = [](const Offset& offset) { return offset.is_forward() && offset.size() == 1; };
+    const auto others = std::ssize(offsets) - std::ranges::count_if(offsets, is_the_next);
+    if (others != 1)
+        return;
+    const Offset& odd = *std::ranges::find_if_not(offsets, is_the_next);
+    const bool is_of_a_ring = offsets.size() == 1 && reader.has_part([&](const Subexpression& wrap) {
+        return wrap.is({"%"}) && wrap.parts.data() == odd.sum && wrap.parts[1].integer().value_or(4) > 3;
+    });
+    const Oddity oddity{"The partner is the next particle elsewhere.", CauseClass::Momentum};
+    if (odd.is_forward() && odd.size() == 2 && (offsets.size() > 3 || is_of_a_ring))
+        reader.add_number(*odd.sum, odd.sum->parts[1], 1, oddity);
+    else if (odd.size() == 1 && offsets.size() > 3)
+        reader.add_other_sign(*odd.sum, oddity);
+}
+
 /// A particle has partners as far before it as after it.
 void look_at_partners(IdiomReader& reader) {
     std::map<std::string_view, std::vector<Offset>> by_start;
@@ -95,8 +114,10 @@ void look_at_partners(IdiomReader& reader) {
         for (const Offset& offset : offsets_in(reader, whole))
             by_start[offset.start().text()].push_back(offset);
     for (const auto& [start, offsets] : by_start) {
+        look_for_odd_offset(reader, offsets);
         if (offsets.size() != 2)
             continue;
+
         const Offset &first = offsets[0], &second = offsets[1], &longer = first.size() > second.size() ? first : second;
         if (first.is_forward() != second.is_forward() && first.size() + second.size() == 3)
             reader.add_number(*longer.sum, longer.sum->parts[1], 1,
@@ -128,7 +149,8 @@ void look_at_chain_end(IdiomReader& reader, const ExpressionPath& path) {
     const Oddity oddity{"The test leaves room for another partner than the one that is taken.", CauseClass::Momentum};
     // A helper may take a bond, which reaches one particle further.
     const bool is_direct = reader.body_has([&](const Subexpression& part) {
-        return part.kind == Subexpression::Kind::Access && !part.parts.empty() && part.parts.data() == offset.sum;
+        return (part.kind == Subexpression::Kind::Access || part.name.starts_with("vload")) && !part.parts.empty() &&
+               part.parts.data() == offset.sum;
     });
     if (offset.is_forward() != is_upper && (is_direct || room > 0))
         reader.add_other_sign(*offset.sum, oddity);

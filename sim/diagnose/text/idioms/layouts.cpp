@@ -43,9 +43,9 @@ void look_at_middle(IdiomReader& reader, const ExpressionPath& path) {
     if (!sum.is({"-"}) || sum.parts[1].value() != 0.5 || !parent_in(path).is({"*", "/"}))
         return;
     const Subexpression &site = sum.parts[0], &meaning = reader.meaning_of(site);
-    const bool is_a_parity = meaning.is({"%", "&"}) && meaning.parts[1].integer().value_or(3) <= 2;
-    if (!is_a_parity && (meaning.calls({"get_global_id"}) ||
-                         (meaning.is({"%", "/"}) && reader.is_an_integer_variable(meaning.parts[0]))))
+    // A half is all that a row of two needs, to be centred.
+    if (meaning.calls({"get_global_id"}) ||
+        (meaning.is({"%", "/"}) && !meaning.parts[1].integer() && reader.is_an_integer_variable(meaning.parts[0])))
         reader.add_other_sign(sum, {"The middle of a site is half a spacing past its start.", CauseClass::Symmetry});
 }
 

@@ -50,9 +50,10 @@ bool treats_the_first_apart(const IdiomReader& reader, const CountedLoop& loop) 
                     return other.is({"%", "^"}) && (other == part || other.parts[0] == part);
                 }));
     }) || (!is_a_lane_loop && std::ranges::any_of(reader.quantities.functions(), [&](const ParsedFunction& function) {
-               return std::ranges::any_of(function.expressions, [&](const Subexpression& whole) {
-                   return any_part(whole, is_taken_by_the_loop);
-               });
+               return (&function == &reader.function || !reader.uses.starters.contains(function.outline.name)) &&
+                      std::ranges::any_of(function.expressions, [&](const Subexpression& whole) {
+                          return any_part(whole, is_taken_by_the_loop);
+                      });
            }));
 }
 
@@ -87,7 +88,7 @@ void look_at_count(IdiomReader& reader, const CountedLoop& loop) {
     if (first && limit && stride > 0 && (*first < 0 || (first == 1 && *limit == (is_inclusive ? 1 : 2))))
         return look_at_two_sides(reader, loop, *first, *limit, stride.value_or(1));
     // The odd members of a row are taken by a stride of 2.
-    if (first == 1 && !is_inclusive && stride != 2 && !loop.limit().is({"+", "-"}) &&
+    if (first == 1 && !is_inclusive && stride != 2 && !loop.limit().is({"+", "-", "<<"}) &&
         !treats_the_first_apart(reader, loop))
         reader.add_number(loop.head, loop.first, 0, of_a_loop("Nothing else deals with the round that it leaves out."));
     const bool only_repeats = !reader.body_has([&](const Subexpression& part) { return part == loop.counter; });
@@ -106,6 +107,23 @@ void look_at_count(IdiomReader& reader, const CountedLoop& loop) {
     else if (first == 0 && has_a_round_over)
         reader.add_number(loop.head, loop.limit(), limit.value_or(0) - 1,
                           of_a_loop("The last round starts a row of its own."));
+}
+
+/// As in `for (y = home - 1; y <= home + 1; ++y)`.
+void look_at_block(IdiomReader& reader, const CountedLoop& loop) {
+    const Subexpression &from = loop.first, &to = loop.limit();
+    if (!from.is({"+", "-"}) || !to.is({"+", "-"}) || from.parts[0] != to.parts[0] || !from.parts[1].integer() ||
+        !to.parts[1].integer())
+        return;
+    const Oddity oddity = of_a_loop("The loop goes further to one side than to the other.");
+    const long back = from.parts[1].integer().value_or(0),
+               ahead = to.parts[1].integer().value_or(0) - (loop.test.is({"<"}) ? 1 : 0);
+    if (from.name == to.name && from.parts[1] == to.parts[1])
+        reader.add_other_sign(from.is({"+"}) ? from : to, oddity.with(sure_slip));
+    else if (from.name != to.name && back == ahead + 1 && loop.test.is({"<"}) && from.parts[1] == to.parts[1])
+        reader.add(loop.head, loop.test.name, "<=", oddity);
+    else if (from.name != to.name && back == ahead + 1)
+        reader.add_number(loop.head, from.parts[1], ahead, oddity);
 }
 
 /// As in `for (k = 3 * i; k < 3 * i + 3; ++k)`.
@@ -152,6 +170,7 @@ void look_at_loop(IdiomReader& reader, const ExpressionPath& path) {
         reader.add_other_sign(loop->step, of_a_loop("The loop counts away from its limit.", sure_slip));
     } else if (goes_up && (loop->stride() || loop->step.is({"+="}))) {
         look_at_count(reader, *loop);
+        look_at_block(reader, *loop);
         look_at_lanes(reader, *loop);
     }
 }
@@ -164,7 +183,8 @@ void look_at_tally(IdiomReader& reader, const ExpressionPath& path) {
         return;
     const Subexpression& tally = start.parts[0];
     const auto counts_it = [&](const Statement& each) {
-        return each.words.size() <= 3 && each.mentions(tally.name) && (each.mentions("++") || each.mentions("+="));
+        return each.words.size() > 1 && (each.words[0].text == tally.name || each.words[1].text == tally.name) &&
+               (each.mentions("++") || each.mentions("+="));
     };
     if (std::ranges::none_of(reader.function.outline.statements, counts_it))
         return;
@@ -172,10 +192,11 @@ void look_at_tally(IdiomReader& reader, const ExpressionPath& path) {
         return part.is({"/", "/="}) && part.parts[1] == tally && reader.starts_as_zero(part.parts[0]);
     };
     if (start.is({"="}))
-        reader.add_number(
-            start, start.parts[1], 0,
-            of_a_loop("A count starts from 0.",
-                      reader.has_part(is_a_mean) || reader.ends_as_a_subscript(path) ? likely_slip : possible_slip));
+        reader.add_number(start, start.parts[1], 0,
+                          of_a_loop("A count starts from 0.",
+                                    reader.has_part(is_a_mean) || reader.ends_as_a_subscript(path) || tally.axis() >= 0
+                                        ? likely_slip
+                                        : possible_slip));
     else if (reader.starts_as_zero(tally) && reader.body_has(is_a_mean))
         reader.add_number(start, start.parts[1], 0, of_a_loop("A mean can be taken of one neighbour too."));
 }

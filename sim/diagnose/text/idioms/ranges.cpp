@@ -29,10 +29,12 @@ void look_at_clamp(IdiomReader& reader, const ExpressionPath& path) {
         value.is({"+", "-"}) && value.parts[1].integer() && reader.is_an_integer_variable(value.parts[0]);
     if (top == 1 && (bottom == 0 || (steps && call.calls({"min"}))))
         reader.add_other_sign(limit, of_a_range);
-    else if (top == -2 && bottom == 0)
+    else if (top == -2 && (bottom == 0 || (steps && call.calls({"min"}))))
         reader.add_number(call, limit.parts[1], 1,
                           of_a_range.with(reader.is_in_a_starter() ? possible_slip : likely_slip));
-    else if (bottom == 1 && (top == -1 || (steps && call.calls({"max"}) && reader.ends_as_a_subscript(path))))
+    else if (bottom == 1 &&
+             (top == -1 || (steps && call.calls({"max"}) &&
+                            (reader.ends_as_a_subscript(path) || reader.statement().kind == Statement::Kind::Loop))))
         reader.add_number(call, call.parts[1], 0, of_a_range);
     else if (steps && (call.calls({"min"}) ? value.is({"-"}) && top == -1
                                            : call.calls({"max"}) && value.is({"+"}) && bottom == 0))
@@ -83,8 +85,11 @@ void look_at_lone_test(IdiomReader& reader, const ExpressionPath& path) {
     const auto is_looked_up = [&](const Subexpression& part) {
         return part.kind == Subexpression::Kind::Access && std::ranges::count(part.parts, index) > 0;
     };
+    const auto is_the_next_link = [&](const Subexpression& part) {
+        return part.is({"="}) && part.parts[0] == index && is_looked_up(part.parts[1]);
+    };
     // The end of a linked list, and the lack of a partner, are marked by -1.
-    const bool is_a_link = is_of_a_loop ? any_part(*path[0], is_looked_up)
+    const bool is_a_link = is_of_a_loop ? any_part(*path[0], is_the_next_link) || reader.body_has(is_the_next_link)
                                         : !reader.meaning_of(index).parts.empty() &&
                                               reader.meaning_of(index).kind == Subexpression::Kind::Access;
     if (test.is({">=", ">"}) && limit.integer() == (test.is({">"}) ? 0 : 1) && is_a_link &&
@@ -98,15 +103,33 @@ void look_at_lone_test(IdiomReader& reader, const ExpressionPath& path) {
     const auto is_stricter = [&](const Subexpression& other) {
         return other.is({"<", ">="}) && other.parts[1] == limit && reader.is_an_integer_variable(other.parts[0]);
     };
-    if (test.is({"<=", ">"}) && limit.is_a_name() && reader.has_part(is_stricter))
+    if (test.is({"<=", ">"}) && limit.is_a_name() && &reader.meaning_of(limit) == &limit &&
+        reader.has_part(is_stricter))
         reader.add(test, test.name, test.is({">"}) ? ">=" : "<",
                    {"Another test takes this count for one past the last.", CauseClass::Neighbours});
+}
+
+/// As in `head[cell] = -1`, and `k == count - 1`.
+void look_at_mark(IdiomReader& reader, const ExpressionPath& path) {
+    static const NamePattern link("^(head|first|best|partner|nearest|closest)");
+    const Subexpression& part = *path.back();
+    if (part.is({"="}) && part.parts[1].integer() == 1 && link.is_in(part.parts[0].name) &&
+        reader.has_part([&](const Subexpression& other) {
+            return other.is({"="}) && other.parts[0].name == part.parts[0].name &&
+                   reader.is_an_integer_variable(other.parts[1]);
+        }))
+        reader.add_minus(part, part.parts[1], {"No particle is marked by -1.", CauseClass::Neighbours});
+    if (part.is({"=="}) && offset_from_count(part.parts[1]) == 1) {
+        const Subexpression& index = reader.meaning_of(part.parts[0]);
+        if (index.is({"%"}) && index.parts[1] == part.parts[1].parts[0])
+            reader.add_other_sign(part.parts[1], of_a_range);
+    }
 }
 
 } // namespace
 
 void read_ranges(IdiomReader& reader) {
-    reader.apply({look_at_clamp, look_at_lone_test});
+    reader.apply({look_at_clamp, look_at_lone_test, look_at_mark});
     reader.for_each_statement([&](const Subexpression& whole) { look_at_range(reader, whole); });
 }
 

@@ -29,7 +29,7 @@ void read_random_numbers(IdiomReader& reader);
 /// Those such as `3 * i + 1`.
 void read_flat_subscripts(const QuantityFlow& quantities, IdiomSlips& slips);
 /// The offsets of a stencil.
-void read_tables(std::span<const Word> words, IdiomSlips& slips);
+void read_tables(std::span<const Word> words, const QuantityFlow& quantities, IdiomSlips& slips);
 /// Whether each force pushes the way that its kind does.
 void read_directions_of_forces(std::string_view source, const QuantityFlow& quantities, const KernelUses& uses,
                                IdiomSlips& slips);
