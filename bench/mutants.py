@@ -21,10 +21,13 @@ from typing import Any
 
 PROGRAMS = Path(__file__).resolve().parent / "healthy"
 WANTED_FIRST, WANTED_IN_THREE = 0.70, 0.85
-HELD_OUT = "fourth"  # no rule was fitted to these
+HELD_OUT = "held-out"  # no rule was fitted to these
 OBSERVABLES = ["kinetic_energy", "max_speed", "mean_square_displacement"]
 # A mutant changes the physics if it faults, or moves an observable by this share and by ten times what rounding does.
 LEAST_CHANGE = 1e-3
+# Where the kernels draw random numbers, it must also move it by twice what these seeds do. Other numbers from the same
+# distribution are no other physics.
+OTHER_SEEDS = [101, 102, 103]
 
 Report = dict[str, Any]
 Edits = Iterator[str]
@@ -118,7 +121,13 @@ class Bench:
         run = self.report("run", scene)
         assert run, f"{program} does not build"
         rounded = [self.report("run", scene, "--set", way) for way in ("fma=false", "precision=double")]
-        least_change = max([LEAST_CHANGE] + [10 * change_between(run, other) for other in rounded if other])
+        keys = [f"kernel.args.{row['argument']}" for row in run["bindings"] if row["gets"] == "the seed"]
+        reseeded = [self.report("run", scene, "--set", f"{key}={seed}") for key in keys for seed in OTHER_SEEDS]
+        least_change = max(
+            [LEAST_CHANGE]
+            + [10 * change_between(run, other) for other in rounded if other]
+            + [2 * change_between(run, other) for other in reseeded if other]
+        )
         return Baseline(program, run, least_change, self.report("explain", scene) or {})
 
     def judged_mutants(self, healthy: Baseline, operator: str) -> list[Mutant]:
@@ -178,7 +187,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nanscope")
     parser.add_argument("--programs", default="*/*", help="a pattern within bench/healthy")
-    parser.add_argument("--most", type=int, default=2, help="mutants of each kind in each program")
+    parser.add_argument("--most", type=int, default=1, help="mutants of each kind in each program")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--keep", type=Path, help="a folder to leave the mutants and their explanations in")

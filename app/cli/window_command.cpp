@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/qt_application.h"
 #include "app/cli/terminal.h"
+#include "app/session/bare_particles.h"
 #include "app/window/shell/columns_dialog.h"
-#include "app/window/shell/file_commands.h"
 #include "app/window/shell/guards_question.h"
 #include "app/window/shell/main_window.h"
 #include "app/window/shell/program_commands.h"
@@ -49,9 +49,7 @@ int window_command(const Options& options) {
     window.show();
     if (options.steps)
         session.pause_at(*options.steps + (opening.saved ? opening.saved->state.sample.step : 0));
-    // Without forces, the particles of a lone frame would only drift away before they were seen.
-    const RunInfo* run = window.shown().run.get();
-    const bool is_still = run && run->setup->contacts && !FileCommands::particle_input(*run).empty();
+    const bool is_still = window.shown().run && is_a_lone_frame(*window.shown().run);
     if (!options.paused && ((!opening.saved && !is_still) || options.steps))
         session.play();
     while (options.first_frame_only && !was_interrupted()) {

@@ -1,5 +1,6 @@
 #include "app/session/player.h"
 
+#include "app/session/bare_particles.h"
 #include "sim/io/scene_text.h"
 #include "sim/scene/hand.h"
 #include "sim/scene/model_traits.h"
@@ -22,7 +23,7 @@ void Player::open(const Opening& opening, const Timeline::Interruption& gives_up
     const RunInfo& now = run_->info();
     begin(opening, {.scene = opening.scene, .device = now.device, .opening = now.opening + 1, .start = now.start},
           gives_up);
-    playing_ = !opening.saved;
+    playing_ = !opening.saved && !is_a_lone_frame(run_->info());
 }
 
 void Player::begin(const Opening& opening, RunInfo info, const Timeline::Interruption& gives_up) {

@@ -99,8 +99,8 @@ Explanation explain(const Case& given, const Progress& progress) {
         name_launch(*explanation.cause, given.fault);
         order_findings(investigation);
         for (const auto follow : {find_slip_in_index, find_odd_line, find_slip_in_layout, find_missing_store,
-                                  find_missing_barrier, find_gap, find_cure, follow_bad_operand, find_loose_guard,
-                                  follow_bad_index, name_call_sites, find_missing_self_test})
+                                  find_missing_barrier, find_gap, find_cure, find_wall_code, follow_bad_operand,
+                                  find_loose_guard, follow_bad_index, name_call_sites, find_missing_self_test})
             follow(investigation, *explanation.cause);
     }
     for (Cause& finding : explanation.findings) {

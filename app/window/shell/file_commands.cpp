@@ -1,5 +1,6 @@
 #include "app/window/shell/file_commands.h"
 
+#include "app/session/bare_particles.h"
 #include "app/session/save_scene.h"
 #include "app/window/building/scene_draft.h"
 #include "app/window/building/scene_parts.h"
@@ -59,12 +60,6 @@ void FileCommands::open_all(const QStringList& inputs) {
         parts_.session.open(paths[0], assignments);
     else
         parts_.attempt([&] { parts_.session.attach(read_inputs(paths, assignments)); });
-}
-
-std::string FileCommands::particle_input(const RunInfo& run) {
-    const Scene& scene = run.scene;
-    const bool is_bare = scene.has(keys::group::file.of(0)) && !scene.built_in && !names_scene_or_run(scene.name);
-    return is_bare && !names_kernels(scene.name) ? group_files(scene, 0)[0] : "";
 }
 
 Texts FileCommands::reading_assignments() const {

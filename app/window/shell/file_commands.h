@@ -26,8 +26,6 @@ public:
     void open_series(const std::string& pattern);
     /// Opens the particle file again with the columns that the user names.
     void choose_columns();
-    /// The particle file or series that a run was opened from; empty for any other input.
-    static std::string particle_input(const RunInfo& run);
     void choose_scene();
     void choose_file();
     void choose_folder();

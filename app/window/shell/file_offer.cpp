@@ -1,5 +1,6 @@
 #include "app/window/shell/file_offer.h"
 
+#include "app/session/bare_particles.h"
 #include "app/window/panels/session_feed.h"
 #include "app/window/shell/columns_dialog.h"
 #include "app/window/shell/file_commands.h"
@@ -28,7 +29,7 @@ FileOffer::FileOffer(SessionFeed& feed, FileCommands& files)
 
 void FileOffer::look_at(const RunInfo& run) {
     hide();
-    const std::string input = FileCommands::particle_input(run);
+    const std::string input = particle_input(run);
     if (input.empty())
         return;
     pattern_ = series_pattern_of(input);

@@ -15,6 +15,8 @@ namespace {
 /// A change that spreads a wall over the whole box makes both ends alike too. That shows only in the particles which
 /// were clear of the wall, and among fewer than this there may be none.
 constexpr std::size_t least_particles = 16;
+/// Some change or other lifts a lone particle off whatever it touches.
+constexpr std::size_t least_differing = 2;
 
 Restatement reflected(const NearbyStates& pair, int axis, double centre) {
     return {pair, pair.transformed([&](const StoredState& state) { return with_axis_reversed(state, axis, centre); }),
@@ -52,6 +54,8 @@ Answer ask_about_reflection(Investigation& investigation, StepLab& lab, const St
             continue;
         const Restatement image = reflected(pair, axis, investigation.setup().box.centre()[axis]);
         const std::vector<std::size_t> differing = image.differing(lab, {}, &response);
+        if (!differing.empty() && differing.size() < least_differing)
+            return {.obstacle = "Too few particles differ to tell a slip from an obstacle."};
         if (!differing.empty())
             return Answer::of(
                 percent_of(differing, investigation), true,

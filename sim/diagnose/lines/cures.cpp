@@ -53,7 +53,9 @@ std::vector<Repair> signs_of_the_offender(Investigation& investigation, TracedRe
         if (suits(Alteration::Kind::OtherSign, seen.site))
             signs.push_back({seen, {seen.site_number, Alteration::Kind::OtherSign}});
     for (const TraceRecord& seen : operations)
-        if (seen.site.operation == "*" && seen.site.expression.find('-') == std::string::npos)
+        // A product of literals is a constant of the model.
+        if (seen.site.operation == "*" && seen.site.expression.find('-') == std::string::npos &&
+            seen.site.expression.find_first_not_of("0123456789.f*/() ") != std::string::npos)
             signs.push_back({seen, {seen.site_number, Alteration::Kind::Negate}});
     return signs;
 }

@@ -23,6 +23,8 @@ void find_odd_line(Investigation& investigation, Cause& cause);
 void find_cure(Investigation& investigation, Cause& cause);
 /// For a particle that gets out or never moves, or an unknown cause: the place where a statement seems to be missing.
 void find_gap(Investigation& investigation, Cause& cause);
+/// For a particle that gets out with no line to blame: where the kernels deal with the walls.
+void find_wall_code(Investigation& investigation, Cause& cause);
 /// For an operation on a bad operand: where that was made.
 void follow_bad_operand(Investigation& investigation, Cause& cause);
 /// For a stray access that no single change avoids: where its index was computed.

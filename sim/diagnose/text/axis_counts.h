@@ -20,6 +20,8 @@ std::vector<OddLine> uneven_axes(const SourceFile& file, std::span<const Phrase>
 std::vector<OddLine> uneven_signs(const SourceFile& file, std::span<const Phrase> phrases, int axes);
 /// Two lanes of a vector along one axis, and the one statement that takes an axis from another.
 std::vector<OddLine> odd_lanes(const SourceFile& file, const FunctionText& function);
+/// The one word of a wall, a floor or a statement that leaves the axis of all the others.
+std::vector<OddLine> lone_axes(const SourceFile& file, const FunctionText& function);
 /// For a scene in a plane: the only z among all the words of a file.
 std::vector<OddLine> lone_third_axis(const SourceFile& file, std::span<const Word> words);
 /// Statements that one axis lacks, and wraps that one face lacks.

@@ -53,6 +53,7 @@ KernelUses uses_of_kernels(Investigation& investigation) {
             uses.repeated.insert(kernel);
     const Box& box = investigation.setup().box;
     const auto faces = std::span(box.boundary).first(static_cast<std::size_t>(box.dimensions()));
+    uses.dimensions = box.dimensions();
     uses.has_alike_faces = std::ranges::count(faces, faces[0]) == std::ssize(faces);
     uses.is_periodic = uses.has_alike_faces && faces[0] == Boundary::Periodic;
     return uses;

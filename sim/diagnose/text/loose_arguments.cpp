@@ -82,8 +82,11 @@ void look_for_unwritten_buffer(const FunctionInContext& context, std::size_t num
         return;
     ends.push_back({has_a_const_input(function) ? LooseEnd::Weight::Spare : LooseEnd::Weight::Hint, name,
                     fmt::format("It takes {} as writable, and only reads it.", name),
-                    [store = fit_of_a_store(function, number), read = first_use_of(function, number, false)](
-                        const Opening& opening) { return opening.next <= read ? 0.1 : store(opening); }});
+                    [store = fit_of_a_store(function, number), read = first_use_of(function, number, false),
+                     is_kicked = context.uses.velocities.contains(name)](const Opening& opening) {
+                        // A velocity is kicked just before it is used. Anything else is read first.
+                        return opening.next > read ? store(opening) : is_kicked && opening.precedes(read) ? 10 : 0.3;
+                    }});
 }
 
 /// A generator that only reads its state gives the same number for ever.
@@ -113,7 +116,8 @@ void look_at_argument(const FunctionInContext& context, std::size_t number, std:
     const std::span<const Word> parameter = function.outline.parameters[number];
     const std::string_view name = parameter.back().text;
     if (first_use_of(function, number, false) != Statement::none || context.in_macros.contains(name) ||
-        context.uses.time_steps.contains(name) || (!has_word(parameter, "*") && is_whole_number_type(parameter)))
+        context.uses.time_steps.contains(name) ||
+        (!has_word(parameter, "*") && is_whole_number_type(parameter) && parameter.back().axis < 0))
         return;
     LooseEnd end{LooseEnd::Weight::Spare, name, fmt::format("It takes {}, and never uses it.", name)};
     if (is_writable(parameter)) {

@@ -76,81 +76,6 @@ void look_for_unfilled_arrays(const FunctionInContext& context, std::vector<Loos
     }
 }
 
-/// As `if (i > 0) force += ...` is.
-std::optional<bool> pulls_towards_the_start(const ParsedFunction& function, std::size_t number) {
-    const Subexpression& test = function.expressions[number];
-    if (function.outline.statements[number].kind != Statement::Kind::Test ||
-        function.outline.statements[number].end != number + 2 || !function.expressions[number + 1].is({"+=", "-="}) ||
-        !test.is({"<", ">"}) || !test.parts[0].is_a_name())
-        return std::nullopt;
-    const bool is_lower = test.is({">"}) && test.parts[1].integer() == 0,
-               is_upper = test.is({"<"}) && test.parts[1].is({"-"}) && test.parts[1].parts[1].integer();
-    const bool has_a_partner = any_part(function.expressions[number + 1], [](const Subexpression& part) {
-        return part.is({"+", "-"}) && part.parts[1].integer() == 1;
-    });
-    return is_upper || (is_lower && has_a_partner) ? std::optional(is_lower) : std::nullopt;
-}
-
-void look_for_one_sided_chain(const ParsedFunction& function, std::vector<LooseEnd>& ends) {
-    std::vector<std::pair<std::size_t, bool>> sides;
-    for (std::size_t number = 0; number < function.expressions.size(); ++number)
-        if (const std::optional<bool> is_lower = pulls_towards_the_start(function, number))
-            sides.emplace_back(number, *is_lower);
-    if (sides.size() != 1)
-        return;
-    const auto [number, is_lower] = sides[0];
-    // The partner before comes first. A chain may also be written for one bond each, which stores into both ends.
-    if (function.expressions[number + 1].parts[0].is_a_name())
-        ends.push_back({LooseEnd::Weight::Telling,
-                        {},
-                        fmt::format("Line {} takes the partner on one side, and no line takes the other.",
-                                    function.outline.statements[number].line),
-                        between_uses(function.outline, is_lower ? number : Statement::none,
-                                     is_lower ? Statement::none : number, 50)});
-}
-
-/// The two halves of a move or a kick have something between them.
-void look_for_joined_halves(const ParsedFunction& function, std::size_t number, std::vector<LooseEnd>& ends) {
-    const std::vector<Statement>& statements = function.outline.statements;
-    if (number > 0 && function.expressions[number].is({"+="}) &&
-        function.expressions[number] == function.expressions[number - 1] &&
-        statements[number].parent == statements[number - 1].parent)
-        ends.push_back({LooseEnd::Weight::Spare,
-                        {},
-                        fmt::format("Line {} only repeats the one before.", statements[number].line),
-                        [number](const Opening& opening) { return opening.precedes(number) ? 100 : 1; }});
-}
-
-/// A wall both puts a particle back and turns it round.
-void look_for_half_a_wall(const FunctionInContext& context, std::size_t number, std::vector<LooseEnd>& ends) {
-    const Statement& wall = context.parsed.outline.statements[number];
-    const Subexpression& head = context.parsed.expressions[number];
-    const Subexpression& test = head.is({"&&"}) ? head.parts[0] : head;
-    const auto quantity_of = [&](const Subexpression& part) { return context.quantities.of(part, context.parsed); };
-    if (wall.kind != Statement::Kind::Test || !wall.has_braces || !test.is({"<", ">", "<=", ">="}) ||
-        quantity_of(test.parts[0]) != QuantityKind::Place || test.parts[0].axis() < 0)
-        return;
-    const auto changes = [&](bool the_place) {
-        return std::ranges::any_of(std::span(context.parsed.expressions).first(wall.end).subspan(number),
-                                   [&](const auto& each) {
-                                       return each.is({"=", "*="}) && each.parts[0].axis() == test.parts[0].axis() &&
-                                              (quantity_of(each.parts[0]) == QuantityKind::Place) == the_place;
-                                   });
-    };
-    const bool puts_back = changes(true);
-    if (puts_back == changes(false) || context.uses.is_periodic)
-        return;
-    // One that takes such trouble as to slow the sliding would not leave either out.
-    const bool does_more = wall.end > number + 2;
-    ends.push_back(
-        {does_more ? LooseEnd::Weight::Telling : LooseEnd::Weight::Hint,
-         {},
-         fmt::format("The wall on line {} leaves the {} as it is.", wall.line, puts_back ? "velocity" : "position"),
-         [number, puts_back](const Opening& opening) {
-             return opening.scope != number ? 1 : puts_back == (opening.next == number + 1) ? 50 : 100;
-         }});
-}
-
 } // namespace
 
 bool is_writable(std::span<const Word> parameter) {
@@ -176,13 +101,10 @@ OpeningFit between_uses(const FunctionText& function, std::size_t earlier, std::
 
 std::vector<LooseEnd> loose_ends_of(const FunctionInContext& context) {
     std::vector<LooseEnd> ends;
-    for (std::size_t number = 0; number < context.parsed.expressions.size(); ++number) {
+    for (std::size_t number = 0; number < context.parsed.expressions.size(); ++number)
         look_for_empty_body(context.parsed.outline, number, ends);
-        look_for_half_a_wall(context, number, ends);
-        look_for_joined_halves(context.parsed, number, ends);
-    }
     look_for_unfilled_arrays(context, ends);
-    look_for_one_sided_chain(context.parsed, ends);
+    add_lone_halves(context, ends);
     add_loose_variables(context, ends);
     add_loose_arguments(context, ends);
     return ends;

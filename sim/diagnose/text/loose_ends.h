@@ -32,6 +32,8 @@ std::vector<LooseEnd> loose_ends_of(const FunctionInContext& context);
 
 // Those come from these, which each have a file.
 
+/// A statement that usually comes with another: of a wall, a chain, a list or a layout.
+void add_lone_halves(const FunctionInContext& context, std::vector<LooseEnd>& ends);
 /// A value that nothing takes, a sum that nothing feeds, and a copy that is not stored.
 void add_loose_variables(const FunctionInContext& context, std::vector<LooseEnd>& ends);
 /// An argument that nothing needs.

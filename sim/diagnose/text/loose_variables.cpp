@@ -1,5 +1,6 @@
 #include "sim/diagnose/text/idioms/idiom_reader.h"
 #include "sim/diagnose/text/loose_ends.h"
+#include "sim/diagnose/text/step_parts.h"
 #include "sim/diagnose/text/variables.h"
 
 #include <fmt/format.h>
@@ -85,13 +86,17 @@ private:
             const auto read = std::ranges::upper_bound(other->reads, std::max(write, other->last_write()));
             return read == other->reads.end() ? Statement::none : *read;
         };
+        const std::optional<int> kick = is_named_as_a_force(variable.name)
+                                            ? usual_line_for(variable.name, context_.parsed, context_.quantities)
+                                            : std::nullopt;
         const OpeningFit soon = soon_after(write, variable),
+                         usual = near_lines(kick ? std::vector{*kick} : std::vector<int>(), 5),
                          order = between_uses(function_, use_of(neighbour_of(variable, -1)),
                                               use_of(neighbour_of(variable, 1)), 2);
         ends_.push_back(
-            {is_telling ? LooseEnd::Weight::Telling : LooseEnd::Weight::Spare, variable.name,
+            {is_telling ? LooseEnd::Weight::Telling : LooseEnd::Weight::Hint, variable.name,
              fmt::format("Nothing uses the value that {} is given on line {}.", variable.name, statements_[write].line),
-             [soon, order](const Opening& opening) { return soon(opening) * order(opening); }});
+             [soon, order, usual](const Opening& opening) { return soon(opening) * order(opening) * usual(opening); }});
     }
 
     /// A zero that is only named, as the height of a floor may be, is no sum. So something that could have fed it must

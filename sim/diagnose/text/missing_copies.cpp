@@ -92,7 +92,8 @@ private:
             return false;
         const Words target = change.parts[0].words;
         return target[0].axis >= 0 || target.back().axis >= 0 ||
-               (target.size() == 4 && target[2].axis >= 0 && target[2].text.size() != 2);
+               (target.size() > 3 && target[2].axis >= 0 &&
+                (target.size() == 4 ? target[2].text.size() != 2 : target[3].text == "("));
     }
 
     /// As `v.y += (f.y - g) * dt` is, beside the line for x.

@@ -61,46 +61,6 @@ void add_lone_mixture(const SourceFile& file, const Subexpression& whole, std::s
                               is_target_wrong ? source.axis : target.axis, plausible_slip));
 }
 
-/// A floor, and the gravity towards it, single out one axis. They do not single out another just once.
-void add_lone_axis(const SourceFile& file, const FunctionText& function, std::vector<OddLine>& lines) {
-    constexpr std::size_t least_usual = 2;
-    std::array<std::vector<const Word*>, 3> by_axis;
-    for (const Statement& statement : function.statements)
-        for (std::size_t at = 2; at < statement.words.size(); ++at)
-            if (const Word& word = statement.words[at]; word.axis >= 0 && statement.words[at - 1].text == ".")
-                by_axis.at(static_cast<std::size_t>(word.axis)).push_back(&word);
-    std::ranges::sort(by_axis, {}, [](const std::vector<const Word*>& words) { return words.size(); });
-    if (!by_axis[0].empty() || by_axis[1].size() != 1 || by_axis[2].size() < least_usual || by_axis[2][0]->axis == 0)
-        return;
-    const Word& lone = *by_axis[1][0];
-    // The lanes of random numbers are no directions.
-    if (by_axis[2].size() == least_usual && (&lone)[-2].text == by_axis[2][0][-2].text &&
-        (&lone)[-2].text == by_axis[2][1][-2].text)
-        return;
-    // A wind or a belt along x is meant.
-    lines.push_back(with_axis(file, Phrase{{&lone - 2, 3}}.text(), lone, by_axis[2][0]->axis,
-                              lone.axis == 0 ? possible_slip : likely_slip));
-}
-
-/// As in `d.x -= box.y * rint(d.x / box.x)`, beside a line that is like it and keeps to its axis.
-void add_stray_word(const SourceFile& file, const Subexpression& whole, std::span<const Subexpression> all,
-                    std::vector<OddLine>& lines) {
-    std::array<std::vector<const Word*>, 3> by_axis;
-    for (const Word& word : whole.words)
-        if (word.axis >= 0)
-            by_axis.at(static_cast<std::size_t>(word.axis)).push_back(&word);
-    std::ranges::sort(by_axis, {}, [](const std::vector<const Word*>& words) { return words.size(); });
-    if (!by_axis[0].empty() || by_axis[1].size() != 1 || by_axis[2].size() < 2)
-        return;
-    const int usual = by_axis[2][0]->axis;
-    const auto as_for_x = [](const Word& word) { return word.along(0); };
-    if (std::ranges::any_of(all, [&](const Subexpression& other) {
-            const Word* word = only_axis_of(other);
-            return word && word->axis != usual && std::ranges::equal(other.words, whole.words, {}, as_for_x, as_for_x);
-        }))
-        lines.push_back(with_axis(file, whole.text(), *by_axis[1][0], usual, likely_slip));
-}
-
 /// As in `noise.y = draw(); noise.y = draw();`. Copies are written in the order x, y, z.
 void add_lane_set_twice(const SourceFile& file, const Subexpression& first, const Subexpression& second,
                         std::vector<OddLine>& lines) {
@@ -111,6 +71,21 @@ void add_lane_set_twice(const SourceFile& file, const Subexpression& first, cons
     const Subexpression& odd = axis > 0 ? first : second;
     const auto word = std::ranges::find(odd.parts[0].words.rbegin(), odd.parts[0].words.rend(), axis, &Word::axis);
     lines.push_back(with_axis(file, odd.text(), *word, axis > 0 ? axis - 1 : 1, likely_slip));
+}
+
+/// As in `c = column + step.y; r = row + step.y;`, where nothing takes `step.x`.
+void add_lane_read_twice(const SourceFile& file, const Subexpression& first, const Subexpression& second,
+                         std::span<const Subexpression> all, std::vector<OddLine>& lines) {
+    const Word *one = only_axis_of(first), *other = only_axis_of(second);
+    if (!first.is({"="}) || !second.is({"="}) || first.words.size() != second.words.size() ||
+        one != &first.words.back() || other != &second.words.back() || one->axis != 1 || other->axis != 1 ||
+        family_in(first, one) != family_in(second, other) || first.parts[1].name != second.parts[1].name)
+        return;
+    for (const Subexpression& whole : all)
+        for (const Word& word : whole.words)
+            if (word.axis == 0 && family_in(whole, &word) == family_in(first, one))
+                return;
+    lines.push_back(with_axis(file, first.text(), *one, 0, likely_slip));
 }
 
 } // namespace
@@ -127,12 +102,13 @@ std::vector<OddLine> odd_lanes(const SourceFile& file, const FunctionText& funct
     for (const Subexpression& whole : all) {
         for_each_part(whole, [&](const ExpressionPath& path) { add_twin_lanes(file, *path.back(), lines); });
         add_lone_mixture(file, whole, all, lines);
-        add_stray_word(file, whole, all, lines);
     }
     for (std::size_t number = 1; number < all.size(); ++number)
-        if (function.statements[number - 1].parent == function.statements[number].parent)
+        if (function.statements[number - 1].parent == function.statements[number].parent) {
             add_lane_set_twice(file, all[number - 1], all[number], lines);
-    add_lone_axis(file, function, lines);
+            add_lane_read_twice(file, all[number - 1], all[number], all, lines);
+        }
+
     return lines;
 }
 

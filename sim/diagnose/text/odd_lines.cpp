@@ -208,6 +208,7 @@ std::vector<OddLine> odd_lines_of(const SourceFile& file, int dimensions, const 
         };
         // One slip upsets the counts in several ways, so the vaguer searches are for where the others find nothing.
         add(odd_lanes(file, function));
+        add(lone_axes(file, function));
         if (!has_one_from(likely_slip))
             add(uneven_signs(file, {first, next}, axes));
         if (!has_one_from(likely_slip))

@@ -10,6 +10,9 @@ namespace {
 /// A further line is named if it has this share of the first one's chance.
 constexpr double least_share_of_the_first = 0.02;
 
+/// Of lines that are equally near, the one is named that the statement would stand on.
+constexpr double tie_break = 1e-6;
+
 std::vector<Opening> openings_of(const FunctionText& function) {
     const std::vector<Statement>& statements = function.statements;
     std::vector<Opening> openings;
@@ -80,7 +83,7 @@ std::vector<int> likeliest_lines(const FunctionText& function, const OpeningFit&
         std::map<int, double> chances;
         for (const Spot& spot : spots)
             for (int line = spot.first; line <= spot.last; ++line)
-                chances[line] += spot.chance;
+                chances[line] += spot.chance * (line == spot.first + 1 ? 1 : 1 - tie_break);
         const auto& [line, chance] =
             *std::ranges::max_element(chances, {}, [](const auto& each) { return each.second; });
         if (chance < least_share_of_the_first * (best = std::max(best, chance)))

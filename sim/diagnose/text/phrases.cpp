@@ -182,7 +182,8 @@ std::vector<Word> words_of(std::string_view source) {
         }
         // The length of a row, as in `[row * NX + column]`, is the same for the code of every axis.
         const bool is_a_stride = is_between("*", "") && (subscripts > 0 || sounds_like_a_row(word.text));
-        if (word.axis < 0 && is_name(word.text) && !is_a_stride)
+        const bool is_a_swizzle = is_a_member(at) && word.text.find_first_not_of("xyzw") == std::string_view::npos;
+        if (word.axis < 0 && is_name(word.text) && !is_a_stride && !is_a_swizzle)
             find_axis_in_name(word, is_a_member(at) ? members : names);
     }
     return words;

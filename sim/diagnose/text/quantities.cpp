@@ -165,6 +165,8 @@ QuantityKind QuantityFlow::of_product(const Subexpression& product, const Parsed
                : has(Velocity)                             ? Move
                : has(Force)                                ? Impulse
                                                            : Timed;
+    if (all.size() == 2 && has(Velocity) && has(Decay))
+        return ScaledVelocity;
     if (std::ranges::count(all, Unknown) + 1 != std::ssize(all))
         return Unknown;
     return has(Force)                             ? Force

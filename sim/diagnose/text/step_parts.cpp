@@ -26,7 +26,7 @@ struct Advance {
 
 /// As in `p += correction + v * dt`.
 bool has_a_timed_term(const Subexpression& amount, const ParsedFunction& function, const QuantityFlow& quantities) {
-    return has_time_step(quantities.of(amount, function)) ||
+    return has_time_step(quantities.of(amount, function)) || amount.calls({"cross"}) ||
            (amount.is({"+", "-"}) && (has_a_timed_term(amount.parts[0], function, quantities) ||
                                       has_a_timed_term(amount.parts[1], function, quantities)));
 }
@@ -113,11 +113,17 @@ public:
         look_for_second_half(QuantityKind::Place, "positions", moves);
         if (kicks.empty())
             look_for_kick(moves);
-        if (moves.empty() && !kicks.empty() && !uses_.places.empty())
-            parts_.push_back({kicks.back().at.function,
-                              {kicks.back().at.statement().last_line + 1},
-                              "No statement was seen to move the positions by a time step.",
-                              has_no_other_use_of_dt(kicks)});
+        if (!moves.empty() || kicks.empty() || uses_.places.empty())
+            return std::move(parts_);
+        // Of two half kicks, the move follows the first.
+        const StatementAt last_of_the_first_kick =
+            std::ranges::find(kicks.rbegin(), kicks.rend(), kicks[0].at.function, [](const Advance& kick) {
+                return kick.at.function;
+            })->at;
+        parts_.push_back({last_of_the_first_kick.function,
+                          {last_of_the_first_kick.statement().last_line + 1},
+                          "No statement was seen to move the positions by a time step.",
+                          has_no_other_use_of_dt(kicks)});
         return std::move(parts_);
     }
 
@@ -264,7 +270,9 @@ std::optional<int> usual_line_for(std::string_view argument, const ParsedFunctio
     if (!moves.empty())
         first_change = std::min(first_change.value_or(INT_MAX), moves[0].at.statement().line);
     if (is_named_as_a_force(argument))
-        return !kicks.empty() ? kicks[0].at.statement().line : first_change;
+        return !kicks.empty()                                                          ? kicks[0].at.statement().line
+               : !moves.empty() && making_of({Square, Distance}, function, quantities) ? moves[0].at.statement().line
+                                                                                       : first_change;
     if (is_named("^g$|grav|drag|damp|fric|^gamma|max_?(speed|v)|v_?max") && !moves.empty())
         return kicks.empty() ? first_change : kicks.back().at.statement().last_line + 1;
     if (is_named("cut|^r_?c2?$|range|sight|soft|^eps"))

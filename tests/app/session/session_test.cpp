@@ -1,5 +1,6 @@
 #include "app/session/session.h"
 #include "tests/support/runs.h"
+#include "tests/support/scratch.h"
 
 #include <gtest/gtest.h>
 
@@ -26,6 +27,13 @@ TEST(Session, PlayingPausingAndSteppingGiveTheUnbrokenRun) {
     const Snapshot end = wait_for(session, [](const Snapshot& s) { return s.sample.step >= 300; });
     EXPECT_TRUE(end.sample == test::start("liquid", assignments)->advance(300).back());
     EXPECT_EQ(session.history().points(&Sample::max_speed).size(), 301U);
+}
+
+TEST(Session, ALoneFrameIsOpenedPaused) {
+    const test::Scratch files;
+    Session session({.context = test::context()}, test::scene("gas"));
+    session.open(files.write("frame.xyz", "3\n\nAr 0 0 0\nAr 1.5 0 0\nAr 0 1.5 1\n"), {});
+    EXPECT_FALSE(wait_for(session, [](const Snapshot& s) { return s.run->setup->particles.size() == 3; }).playing);
 }
 
 TEST(Session, AGpuGetsTheLargerSceneUnlessTheUserHasChosen) {

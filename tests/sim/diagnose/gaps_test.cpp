@@ -21,6 +21,9 @@ TEST(Gaps, AreFoundWhereTheLooseEndsMeet) {
            6, "Nothing changes s"},
           {"float4 q = x[0];\nfloat4 v = p[1];\nv += dt;\np[1] = v;\nx[0] = q;", 5, "q is stored just as it was"},
           {"p[0].x = 1;\nif (n > 1) {}", 3, "guards nothing"},
+          {"p[0].x = 1;\nfor (int j = 0; j < n; j++) {\n}", 3, "does nothing"},
+          {"int found = 0;\nfor (int j = 0; j < n; j++) {\np[found].x = j;\n}", 4, "Nothing changes found"},
+          {"float s = 1;\nif (n > 0)\ns += p[n - 1].x;\np[0].x = s;", 5, "partner on one side"},
           {"float dx = 2 * dt, dy = 3 * dt, dz = 4 * dt;\np[0] = 0;\np[1].x += dx;\np[1].y += dy;", 5,
            "p[1].z += dz"}}) {
         const std::vector<TextGap> gaps = gaps_with(body);
@@ -51,15 +54,16 @@ TEST(Gaps, TheOrderOfAStepTellsWhatIsMissingAndWhere) {
 }
 
 TEST(Gaps, AreNotSeenInSoundCode) {
-    for (const char* body : {"int id = get_global_id(0); float m = p[0].w;",
-                             "float t = 0; for (int j = 0; j < n; j++) { p[j].x = t; t += dt; }",
-                             "float s = 0; for (int j = 0; j < n; j++) add(&s); p[0].x = s;",
-                             "float floor = 0; if (n > 1) p[0].x = 1; p[0].y = floor;",
-                             "uint s = n; p[0].x = s; s = s * 69069 + 1;", "if (n > 1) {} else p[0].x = 1;",
-                             "float a = 2 * dt;\n#define A a\np[0].x = A;", "((( if (", "}}} for ] ; \xff"})
+    for (const char* body :
+         {"int id = get_global_id(0);", "float t = 0; for (int j = 0; j < n; j++) { p[j].x = t; t += dt; }",
+          "float s = 0; for (int j = 0; j < n; j++) add(&s); p[0].x = s;",
+          "float floor = 0; if (n > 1) p[0].x = 1; p[0].y = floor;", "uint s = n; p[0].x = s; s = s * 69069 + 1;",
+          "if (n > 1) {} else p[0].x = 1;", "float a = 2 * dt;\n#define A a\np[0].x = A;", "((( if (",
+          "}}} for ] ; \xff"})
         EXPECT_TRUE(gaps_with(body).empty()) << body;
     EXPECT_TRUE(gaps_with("", "void never_called(float a) { float b = 2 * a; }").empty());
     EXPECT_TRUE(gaps_with(std::string(10'000, '{') + std::string(10'000, '}')).empty());
+    EXPECT_FALSE(gaps_with("float m = p[0].w;").at(0).is_telling);
     EXPECT_FALSE(gaps_with("g(1, 2);", "void g(float a, float spare) { h(a); }").at(0).is_telling);
 }
 

@@ -36,7 +36,32 @@ TEST(Idioms, ALineThatIsOneWordAwayIsFoundWithItsMending) {
           {"for (int k = 1; k < n; k++) s += q[k];", "k = 0; k < n; k++"},
           {"for (int k = -1; k < 1; k++) s += q[k];", "k = -1; k <= 1; k++"},
           {"for (int s = n / 3; s > 0; s >>= 1) q[i] += q[i + s];", "n / 2; s > 0; s >>= 1"},
-          {"s = q[3 * i + k] + q[3 * j + k] + q[4 * l + k];", "q[3 * l + k]"}}) {
+          {"s = q[3 * i + k] + q[3 * j + k] + q[4 * l + k];", "q[3 * l + k]"},
+          {"d -= box * floor(d / box - 0.5f);", "d / box + 0.5f"},
+          {"float t = 1 + 0.5f * r / h;", "1 - 0.5f * r / h"},
+          {"w = (h + r) * (h - r);", "h - r"},
+          {"float e = exp(-a * r); w = e * (e + 1);", "e - 1"},
+          {"w = (1 - kappa * r) * exp(-kappa * r);", "1 + kappa * r"},
+          {"w = m[i] / (mass[i] - mass[j]);", "mass[i] + mass[j]"},
+          {"w = 45 / (pi * pown(h, 7));", "pown(h, 6))"},
+          {"float rho = 0; rho -= m * weight(r);", "rho += m * weight(r)"},
+          {"float s = dot(u, n); t = u + s * n;", "u - s * n"},
+          {"a.x = c * b.x; w = b.x * b.x + b.y * b.x;", "b.x * b.x + b.y * b.y"},
+          {"spin[i] -= dt * torque[i];", "spin[i] += dt * torque[i]"},
+          {"q[i] += dt / 6 * (k1 - 2 * k2 + 2 * k3 + k4);", "k1 + 2 * k2"},
+          {"u = (guess + p) / dt;", "guess - p"},
+          {"float4 u = uniform4(i); w = u.x + 0.5f;", "u.x - 0.5f"},
+          {"float4 u = uniform4(i); a = u.x; b = u.z; c = u.z;", "u.y"},
+          {"for (int side = -1; side <= 1; side += 3) s += q[side];", "side += 2"},
+          {"int c = 0; for (int k = c - 1; k < c + 1; k++) s += q[k];", "k <= c + 1; k++"},
+          {"s = q[row * width - column];", "row * width + column"},
+          {"int k = 0; s = q[(k + n + 1) % n];", "k + n - 1"},
+          {"int k = 0; if (k > 0) s += q[k - 2];", "k - 1"},
+          {"int k = 0; if (k < 0 || k > n) return;", "k >= n"},
+          {"c = clamp(c, 0, n + 1);", "n - 1"},
+          {"int k = 0; c = (int3)(k % 4, k / 5 % 4, k / 16);", "k / 4 % 4"},
+          {"int k = 0; s = q[k ^ 2];", "k ^ 1"},
+          {"int2 links[] = {(int2)(1, 0), (int2)(-2, 0), (int2)(0, 1), (int2)(0, -1)};", "-1"}}) {
         const std::vector<OddLine> odd = likely_slips_in(body);
         ASSERT_EQ(odd.size(), 1) << body;
         EXPECT_EQ(odd[0].where.line, 4) << body;
@@ -45,12 +70,29 @@ TEST(Idioms, ALineThatIsOneWordAwayIsFoundWithItsMending) {
 }
 
 TEST(Idioms, WhatOnlyResemblesASlipIsLeftAlone) {
-    for (const char* body :
-         {"m = 0.5f * (p + pos[j]);", "w = 1 / (r + h);", "w = r + 1e-3f;", "if (r + size > wall) w = 0;",
-          "w = (1 - r) * (2 + r);", "old[i] = p - dt * vel[i];", "if (r < h) p -= dt * vel[i];",
-          "vel[i] -= dt * drag * vel[i];", "vel[i] -= dt * grad[i];", "w = exp((h - r) / range);",
-          "w = exp(-r / h) * (1 + r / h);", "s = q[0]; for (int k = 1; k < n; k++) s += q[k];",
-          "for (int k = 1; k < n; k++) q[k] += q[k - 1];"})
+    for (const char* body : {"m = 0.5f * (p + pos[j]);",
+                             "w = 1 / (r + h);",
+                             "w = r + 1e-3f;",
+                             "if (r + size > wall) w = 0;",
+                             "w = (1 - r) * (2 + r);",
+                             "old[i] = p - dt * vel[i];",
+                             "if (r < h) p -= dt * vel[i];",
+                             "vel[i] -= dt * drag * vel[i];",
+                             "vel[i] -= dt * grad[i];",
+                             "w = exp((h - r) / range);",
+                             "w = exp(-r / h) * (1 + r / h);",
+                             "s = q[0]; for (int k = 1; k < n; k++) s += q[k];",
+                             "for (int k = 1; k < n; k++) q[k] += q[k - 1];",
+                             "if (p.x < -side) p.x = side; if (p.x > side) p.x = -side;",
+                             "w = dt / 2 * (vel[i] + vel[j]);",
+                             "vel[i] -= dt * (drag * vel[i] + p);",
+                             "flow = pressure[i] - pressure[j];",
+                             "s = q[2 * k - (k & (stride - 1))];",
+                             "int k = 0; if (k >= 1 && k <= n) s = 0;",
+                             "int k = 0; a = k % 7; b = k % 5;",
+                             "int k = 0; a = k & 1; b = k & 2;",
+                             "int half[] = {0, 1, 1, 0, -1};",
+                             "int cells = c.x + c.y * gridX + c.z * gridX * gridY + gridZ;"})
         EXPECT_TRUE(likely_slips_in(body).empty()) << body;
 }
 

@@ -45,6 +45,8 @@ TEST(OddLines, AreFoundWithoutThreeExactCopies) {
           {"a = (float2)(p.y, p.y - g);", 2, 2, "(float2)(p.x, p.y - g)"},
           {"v.x += k * t;\nv.z -= g * t;", 2, 3, ".y"},
           {"for (;;) {\na.x += f * dx - w * dy;\n}", 2, 3, "a.y += f * dy - w * dx"},
+          {"v.y -= g * t;\nif (p.z < low) {\np.y = low;\nv.y = 0;\n}", 3, 3, "p.y"},
+          {"c = i + step.y;\nr = j + step.y;", 3, 2, "c = i + step.x"},
           {"if (d > box / 2) d -= box;", 3, 2, "if (d < -(box / 2)) d += box"},
           {"p[3 * i] += dx;\np[3 * i + 2] += dy;\np[3 * i + 2] += dz;", 3, 3, "p[3 * i + 1] += dy"}}) {
         const std::vector<OddLine> odd = odd_lines_of(body, dimensions);

@@ -61,6 +61,43 @@ TEST(Ranking, AStrayIndexIsFollowedIntoItsHelper) {
     EXPECT_EQ(scene.explained().at("cause")["line"], 1);
 }
 
+TEST(Ranking, AParticleThatStartsOutsideIsFollowedToTheSignThatPutItThere) {
+    const KernelScene scene("steps = 1\nparticles = [{count = 8}]\nbox.size = [10, 10, 10]\nkernel.init = ['lay']\n"
+                            "kernel.run = ['move']",
+                            R"(kernel void lay(global float4* pos) {
+        float x = get_global_id(0) + 3.0f;
+        pos[get_global_id(0)] = (float4)(x, 0, 0, 0);
+    }
+    kernel void move(global float4* pos, global const float4* vel, float dt) {
+        pos[get_global_id(0)] += dt * vel[get_global_id(0)];
+    })");
+    const nlohmann::json cause = scene.explained().at("cause");
+    EXPECT_EQ(cause["class"], "bad_input");
+    EXPECT_EQ(cause["line"], 2);
+    EXPECT_THAT(cause["summary"], testing::HasSubstr("as a difference"));
+}
+
+TEST(Ranking, AParticleThatMeetsItselfGetsAPlaceForTheTest) {
+    const KernelScene scene("steps = 1\nparticles = [{count = 8}]",
+                            R"(kernel void repel(global const float4* pos, global float4* vel, int n) {
+        for (int j = 0; j < n; j++) {
+            float3 d = pos[get_global_id(0)].xyz - pos[j].xyz;
+            float r2 = dot(d, d);
+            if (r2 < 4)
+                vel[get_global_id(0)].xyz += d / r2;
+        }
+    })");
+    const nlohmann::json cause = scene.explained().at("cause");
+    EXPECT_EQ(cause["line"], 6);
+    EXPECT_THAT(cause["summary"], testing::HasSubstr("from meeting itself; one belongs near line 3"));
+}
+
+TEST(Ranking, SpinningDiscsAreMirroredWithTheirSpins) {
+    const nlohmann::json report =
+        test::run_json({"explain", "bench/healthy/studied/hopper/scene.toml", "--steps", "120"}, 0);
+    EXPECT_EQ(report.at("findings"), nlohmann::json::array());
+}
+
 } // namespace
 
 } // namespace nanscope

@@ -50,13 +50,16 @@ Verdict verdict_on(const ForceTerms& pushes) {
 }
 
 /// Sound code mostly adds its forces, and keeps its minus in a derivative.
-double suspicion_of(const SignSite& site) {
+double suspicion_of(const SignSite& site, const KernelUses& uses) {
     static const NamePattern derivative("grad|deriv|slope|^d_?[wuv]"), resistance("visc|drag|damp|fric");
     const Subexpression &sign = *site.expression, &whole = *site.statement;
     if (sign.is({"-=", "-"}))
         return (sign.is({"-="}) ? 4 : 3) + (sign.parts[1].is_a_name() ? 0.5 : 0);
+    const bool is_a_kick = sign.is({"+=", "+"}) && any_factor(sign.parts[1], [&](const Subexpression& factor) {
+                               return uses.time_steps.contains(factor.name);
+                           });
     if (sign.is({"+=", "+"}))
-        return sign.is({"+="}) ? 2 : 1.5;
+        return sign.is({"+="}) && !is_a_kick ? 2 : 1.5;
     if (sign.is_negation())
         return 1;
     const bool is_returned = &sign == &whole;
@@ -99,19 +102,24 @@ void read_directions_of_forces(std::string_view source, const QuantityFlow& quan
     const ForceFlow flow = ForceFlow::of(quantities, signs);
     const Verdict verdict = verdict_on(flow.pushes);
     std::set<const Subexpression*> tried;
-    std::vector<SignSite> cures;
+    std::vector<std::pair<std::ptrdiff_t, SignSite>> cures; // with how many terms each turns round
     for (const SignSite& site : verdict.complaint ? flow.sites : std::vector<SignSite>()) {
         if (tried.size() == most_sites_tried || !tried.insert(site.expression).second)
             continue;
         // A change that only makes a force unreadable mends nothing.
-        if (const Verdict after = verdict_on(ForceFlow::of(quantities, signs, site.expression).pushes);
+        const ForceTerms pushes = ForceFlow::of(quantities, signs, site.expression).pushes;
+        if (const Verdict after = verdict_on(pushes);
             !after.complaint && after.judged + 1 >= verdict.judged && after.judged > 0)
-            cures.push_back(site);
+            cures.emplace_back(
+                std::ranges::count_if(
+                    pushes, [&](const ForceTerm& term) { return std::ranges::count(flow.pushes, term) == 0; }),
+                site);
     }
-    std::ranges::stable_sort(cures, std::greater(), suspicion_of);
+    std::ranges::stable_sort(cures, {},
+                             [&](const auto& cure) { return std::pair(cure.first, -suspicion_of(cure.second, uses)); });
     constexpr std::array likelihoods{likely_slip, possible_slip, possible_slip * 0.8};
     for (std::size_t rank = 0; rank < std::min(cures.size(), likelihoods.size()); ++rank)
-        slips.push_back(slip_at(cures[rank], likelihoods.at(rank), verdict.complaint));
+        slips.push_back(slip_at(cures[rank].second, likelihoods.at(rank), verdict.complaint));
 }
 
 } // namespace nanscope

@@ -35,8 +35,8 @@ void look_at_row(IdiomReader& reader, const ExpressionPath& path) {
                    !reader.is_one_of(leaf, {QuantityKind::Unknown, QuantityKind::Force, QuantityKind::Square});
         });
     };
-    const bool is_of_a_row =
-        left.is({"*"}) || (right.is({"*"}) && left.axis() >= 0) || reader.meaning_of(right).calls({"get_local_id"});
+    const bool is_of_a_row = left.is({"*"}) || (right.is({"*"}) && left.axis() >= 0) ||
+                             (reader.is_an_integer_variable(left) && reader.meaning_of(right).calls({"get_local_id"}));
     if (sum.is({"-"}) && is_of_a_row && !right.value() && !right.is({"&", "%"}) && !takes_whole_rows && is_whole(sum) &&
         !left.calls({"get_global_id"}) && !reader.meaning_of(left).calls({"get_global_id", "get_local_size"}) &&
         (is_in_an_index(reader, path) ||

@@ -41,16 +41,28 @@ void look_at_stencil(const std::vector<const Subexpression*>& entries, std::size
     if (numbers.size() != entries.size() || may_be_half_a_stencil(numbers.size() / lanes, lanes) ||
         numbers.size() > most_entries || std::ranges::min(numbers) >= 0 || is_a_stencil(numbers, lanes))
         return;
-    for (std::size_t at = numbers.size(); at-- > 0;)
+    // Opposites mostly stand side by side, so the change that leaves most of them so is the likeliest.
+    std::multimap<int, IdiomSlip, std::greater<>> changes;
+    for (std::size_t at = 0; at < numbers.size(); ++at)
         for (const long wanted : {-numbers[at], numbers[at] - (numbers[at] < 0 ? -1 : 1)}) {
             std::vector<long> mended = numbers;
             mended[at] = wanted;
-            if (is_a_stencil(mended, lanes) && numbers[at] != 0)
-                return slips.push_back(
-                    {entries[at]->text(), entries[at]->text(), std::to_string(wanted), likely_slip,
-                     CauseClass::Momentum,
-                     "A set of offsets or directions has an opposite for each. Another entry may be the wrong one."});
+            int side_by_side = 0;
+            for (std::size_t first = 0; first + 2 * lanes <= mended.size(); first += 2 * lanes)
+                side_by_side += std::ranges::equal(std::span(mended).subspan(first, lanes),
+                                                   std::span(mended).subspan(first + lanes, lanes), {}, std::negate())
+                                    ? 1
+                                    : 0;
+            if (numbers[at] != 0 && is_a_stencil(mended, lanes))
+                changes.emplace(side_by_side, IdiomSlip{entries[at]->text(), entries[at]->text(),
+                                                        std::to_string(wanted), possible_slip, CauseClass::Momentum,
+                                                        "A set of offsets or directions has an opposite for each."});
         }
+    if (changes.empty())
+        return;
+    changes.begin()->second.likelihood = likely_slip;
+    slips.push_back(changes.begin()->second);
+    slips.push_back(changes.rbegin()->second);
 }
 
 bool is_a_vector_of_integers(const Subexpression& part) {

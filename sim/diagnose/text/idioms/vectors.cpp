@@ -74,6 +74,27 @@ void look_at_length(IdiomReader& reader, const ExpressionPath& path) {
     }
 }
 
+/// As in `a.x * b.y - a.y * b.y`.
+void look_at_area(IdiomReader& reader, const ExpressionPath& path) {
+    const Subexpression& sum = *path.back();
+    if (!sum.is({"-"}) || !std::ranges::is_permutation(sum.parts[0].words, sum.parts[1].words, {}, as_for_x, as_for_x))
+        return;
+    const std::vector<int> first = axes_of(sum.parts[0]), second = axes_of(sum.parts[1]);
+    if (first.size() != 2 || second.size() != 2 || (first[0] == first[1]) == (second[0] == second[1]))
+        return;
+    const bool is_first_odd = first[0] == first[1];
+    const std::vector<int>& mixed = is_first_odd ? second : first;
+    const Subexpression& odd = sum.parts[is_first_odd ? 0 : 1];
+    const int pure = axes_of(odd)[0];
+    if (std::ranges::count(mixed, pure) == 0)
+        return;
+    // The factor that changes is that of the vector which has this axis in the other term too.
+    for (const Subexpression& factor : odd.parts)
+        if (std::ranges::count(sum.parts[is_first_odd ? 1 : 0].parts, factor) > 0 && factor.words.back().axis == pure)
+            reader.add(sum, factor.words.back().text, factor.words.back().along(mixed[0] + mixed[1] - pure),
+                       {"Each term of a cross product has two axes.", CauseClass::Symmetry});
+}
+
 /// Two that should differ by a minus sign: the choices of a test, the limits of a clamp, or a turned vector.
 void look_at_twins(IdiomReader& reader, const ExpressionPath& path) {
     const Subexpression& pair = *path.back();
@@ -151,6 +172,13 @@ void look_at_rotation(IdiomReader& reader, const ExpressionPath& path) {
         const Word& word = *std::ranges::find_if(row.parts[0].words, [](const Word& each) { return each.axis >= 0; });
         return reader.add(row, word.text, word.along(word.axis == 0 ? 1 : 0), oddity);
     }
+    const auto third = std::ranges::find(row.words, 2, &Word::axis);
+    if (third != row.words.end() && reader.has_part([&](const Subexpression& other) {
+            return is_a_row(other) && std::ranges::count(other.words, 2, &Word::axis) == 0 && &other != &row &&
+                   std::ranges::count(other.words, 0, &Word::axis) == std::ranges::count(row.words, 0, &Word::axis) &&
+                   std::abs(other.words.data() - row.words.data()) < 2 * std::ssize(row.words);
+        }))
+        return reader.add(row, third->text, third->along(1), oddity);
     int rows = 0, minuses = 0;
     reader.has_part([&](const Subexpression& other) {
         rows += is_a_row(other) ? 1 : 0;
@@ -164,7 +192,8 @@ void look_at_rotation(IdiomReader& reader, const ExpressionPath& path) {
 } // namespace
 
 void read_vectors(IdiomReader& reader) {
-    reader.apply({look_at_products, look_at_length, look_at_twins, look_at_projection, look_at_turn, look_at_rotation});
+    reader.apply({look_at_products, look_at_length, look_at_area, look_at_twins, look_at_projection, look_at_turn,
+                  look_at_rotation});
 }
 
 } // namespace nanscope
