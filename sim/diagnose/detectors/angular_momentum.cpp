@@ -34,6 +34,19 @@ double torque_left(const Displacement& trial, const Vectors& answers, const Numb
                      : (is_plane ? glm::length(torque) : std::abs(glm::dot(torque, glm::normalize(trial.move)))) / size;
 }
 
+/// As it is with a force of many bodies, which reaches twice its cutoff.
+bool reaches_round_the_box(const Displacement& trial, const Contacts& contacts, const Box& box) {
+    constexpr double nearly_half = 0.48;
+    const Vectors positions = trial.moved.vectors("position");
+    for (std::size_t i = 0; i < positions.size(); ++i)
+        for (int axis = 0; axis < 3; ++axis)
+            if (box.is(axis, Boundary::Periodic) && glm::length(trial.answers[i]) > contacts.least_answer &&
+                std::abs(box.nearest_image(positions[i] - positions[trial.index])[axis]) >
+                    nearly_half * box.period()[axis])
+                return true;
+    return false;
+}
+
 /// What the other particles do to each: its kick, less that which all share.
 Vectors own_kicks(Vectors kicks, const Numbers& masses) {
     Vec3 shared{0};
@@ -93,6 +106,8 @@ Answer ask_about_torque(Investigation& investigation, StepLab& lab, const Stored
     if (best.second > contacts.least_imbalance)
         return {.obstacle =
                     "The forces do not keep momentum, so their torque depends on the point that it is taken about."};
+    if (reaches_round_the_box(trials[0], contacts, investigation.setup().box))
+        return {.obstacle = "A move is felt half way round the periodic box, where a torque has no arm."};
     Numbers shares;
     for (const Displacement& trial : trials)
         shares.push_back(torque_left(trial, trial.answers, best.first, investigation.setup().box, is_plane));

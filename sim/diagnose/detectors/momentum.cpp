@@ -59,6 +59,11 @@ std::optional<Cause> describe_imbalance(Investigation& investigation, const Stor
     };
     if (!masses_are_known(investigation) && !repairs.empty() && removes_a_factor(repairs[0]))
         return std::nullopt;
+    // So little may be left by the size of the move itself. It counts if a slip of the pen accounts for it.
+    if (imbalance(worst) < lab.resolution().least_imbalance &&
+        (repairs.empty() ||
+         (!repairs[0].mending && repairs[0].alteration.kind == Negate && repairs[0].operation.site.operation != "*")))
+        return std::nullopt;
     Cause cause{.kind = CauseClass::Momentum, .particles = investigation.ids_of({worst.index})};
     cause.summary = fmt::format("The forces between particles do not keep momentum. If particle {} is moved a little "
                                 "before step {}, the changes of all forces should cancel, but {:.2g}% of them is left.",
@@ -108,7 +113,9 @@ Answer ask_about_momentum(Investigation& investigation, StepLab& lab, const Stor
         [&investigation, state, contacts, trials, known = masses] {
             return describe_imbalance(investigation, state, contacts, trials, known);
         },
-        "The kernels divide by masses that are in no buffer, so momentum could not be summed.");
+        imbalance < lab.resolution().least_imbalance
+            ? "A trace of the forces did not cancel, and no slip was found that accounts for it."
+            : "The kernels divide by masses that are in no buffer, so momentum could not be summed.");
 }
 
 Detection look_for_imbalance(Investigation& investigation) {

@@ -27,7 +27,7 @@ Detection look_for_odd_line(Investigation& investigation, bool wants_idioms, con
              .advice =
                  odd.found.empty() ? "Unless it is meant, add the statement." : "Unless it is meant, correct it."});
     }
-    return Detection::clear(if_clear);
+    return Detection::clear(std::string(if_clear) + " A branch that a whole-number argument turns off is not read.");
 }
 
 Detection look_for_stray_axis(Investigation& investigation) {
@@ -38,7 +38,7 @@ Detection look_for_stray_axis(Investigation& investigation) {
 Detection look_for_broken_idiom(Investigation& investigation) {
     return look_for_odd_line(
         investigation, true,
-        "The separations, images, kicks, moves and loops in the text have their usual signs and ends.");
+        "The separations, forces, steps, indices and loops in the text have their usual signs and ends.");
 }
 
 } // namespace

@@ -40,6 +40,10 @@ std::vector<Numbers> possible_masses(Investigation& investigation, const StoredS
     for (const StateColumn& column : columns_of(state))
         if (is_kernel_array(column.array))
             in_buffers.push_back(column.read(state));
+    // A pin has an inverse mass of 0. It never recoils, so any mass will do for it.
+    for (Numbers& values : in_buffers)
+        if (2 * std::ranges::count(values, 0.0) < std::ssize(values))
+            std::ranges::replace(values, 0.0, 1.0);
     for (Numbers& values : in_buffers)
         if (std::ranges::all_of(values,
                                 [](double value) { return value > 1 / extreme_mass && value < extreme_mass; })) {
@@ -85,10 +89,24 @@ public:
 
     /// Those that are not held, and feel none that is.
     std::vector<std::size_t> clear_ones(const Contacts& contacts) const {
-        // The end of a wire may be pinned just by getting no force.
-        const auto is_anchored = [&](std::size_t i) {
-            return contacts.is_held[i] || contacts.base.kicks[i] == Vec3(0);
-        };
+        return clear_of([&](std::size_t i) { return contacts.is_held[i] || is_pinned(contacts, i); });
+    }
+    std::vector<std::size_t> clear_of_pins(const Contacts& contacts) const {
+        return clear_of([&](std::size_t i) { return is_pinned(contacts, i); });
+    }
+
+    bool cancel(std::span<const std::size_t> moved, const Contacts& contacts, const Numbers& masses) const {
+        return moved.empty() || imbalance_of(answers_to(moved), masses) < contacts.least_imbalance / dilution;
+    }
+
+private:
+    /// The end of a wire may be pinned just by getting no force.
+    static bool is_pinned(const Contacts& contacts, std::size_t i) {
+        return (!contacts.is_pushed[i] && glm::length(contacts.base.kicks[i]) <= contacts.least_answer) ||
+               contacts.base.kicks[i] == Vec3(0) || contacts.base.moves[i] == Vec3(0);
+    }
+
+    std::vector<std::size_t> clear_of(const std::function<bool(std::size_t)>& is_anchored) const {
         std::vector<std::size_t> held, clear;
         for (std::size_t i = 0; i < moves_.size(); ++i)
             if (is_anchored(i))
@@ -100,11 +118,6 @@ public:
         return clear;
     }
 
-    bool cancel(std::span<const std::size_t> moved, const Contacts& contacts, const Numbers& masses) const {
-        return moved.empty() || imbalance_of(answers_to(moved), masses) < contacts.least_imbalance / dilution;
-    }
-
-private:
     StepLab& lab_;
     const StoredState& state_;
     StepTerms terms_;
@@ -164,7 +177,10 @@ Displacement Displacement::of(StepLab& lab, const StoredState& state, const Cont
 
 std::vector<Displacement> free_displacements(StepLab& lab, const StoredState& state, const Contacts& contacts,
                                              const Vectors& directions) {
-    const std::vector<std::size_t> free = contacts.free_ones();
+    // A pin takes no recoil, and so does not show in a trial.
+    std::vector<std::size_t> free;
+    std::ranges::set_intersection(contacts.free_ones(), JointMoves(lab, state, {}).clear_of_pins(contacts),
+                                  std::back_inserter(free));
     const std::size_t tries = std::min(particles_tried, free.size());
     std::vector<Displacement> trials;
     for (std::size_t number = 0; number < tries && trials.size() < particles_moved; ++number) {

@@ -29,6 +29,8 @@ constexpr double most_disturbed = 0.2;
 
 /// A law that is restored holds to the rounding. So no more than this share of its breach may be left.
 constexpr double most_mismatch_left = 1e-3;
+/// To undo a slip changes the step about as much as the slip breaks the law. To remove a whole wall changes far more.
+constexpr double most_change_per_breach = 4;
 
 constexpr std::array parts_of_an_effect{&StepEffect::moves, &StepEffect::kicks};
 
@@ -189,8 +191,9 @@ std::vector<Repair> repairs_of(Investigation& investigation, const std::vector<R
                 return std::nullopt;
             // A force that is made huge, or tiny beside a drag, also makes the two agree within their share of it.
             const double most_left = std::max(most_mismatch_left, 10 * lab.resolution().finest_share);
-            if (mismatch_of(after, restatements[0].other_response(lab, change), differing) >
-                most_left * mismatch_of(before, other, differing))
+            const double breach = mismatch_of(before, other, differing);
+            if (mismatch_of(after, before, differing) > most_change_per_breach * breach ||
+                mismatch_of(after, restatements[0].other_response(lab, change), differing) > most_left * breach)
                 return std::nullopt;
             if (!work_before)
                 work_before = work_under({});

@@ -156,6 +156,9 @@ StoredState at_rest(const StoredState& state) {
     StoredState still = state;
     for (std::size_t i = 0; i < particles_in(state); ++i)
         still.set_vector("velocity", i, Vec3(0));
+    for (const StateColumn& column : columns_of(state))
+        if (is_a_spin(column))
+            column.write(still, Numbers(particles_in(state)));
     return still;
 }
 

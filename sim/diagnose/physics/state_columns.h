@@ -44,7 +44,7 @@ StoredState with_axes_exchanged(const StoredState& state, int first, int second,
 /// The state in a mirror that stands across one axis, at `centre`.
 StoredState with_axis_reversed(const StoredState& state, int axis, double centre);
 
-/// The state with no velocities.
+/// The state with no velocities, and no spins.
 StoredState at_rest(const StoredState& state);
 
 /// Particle i of the result is particle `order[i]` of the state.

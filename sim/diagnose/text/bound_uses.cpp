@@ -3,6 +3,7 @@
 #include "sim/user/binding/names.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace nanscope {
@@ -37,8 +38,12 @@ KernelUses uses_of_kernels(Investigation& investigation) {
     for (const FreeScalar& scalar : info->free_scalars) {
         const std::optional<Value> given = investigation.scene.find(scalar.key),
                                    value = given ? given : scalar.hosts_value;
-        if (const std::optional<double> number = value ? as_number(*value) : std::nullopt)
-            (*number < 0 ? uses.negative : uses.positive).insert(scalar.key.substr(scalar.key.rfind('.') + 1));
+        const std::optional<double> number = value ? as_number(*value) : std::nullopt;
+        const std::string name = scalar.key.substr(scalar.key.rfind('.') + 1);
+        if (number)
+            (*number < 0 ? uses.negative : uses.positive).insert(name);
+        if (number && scalar.whole_numbers && scalar.key == argument_key(name))
+            uses.switches[name] = std::lround(*number);
     }
     const auto named_in = [&](const Key<Texts>& key) {
         return investigation.scene.find(key) ? investigation.scene.get(key) : Texts();

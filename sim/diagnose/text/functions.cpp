@@ -113,6 +113,7 @@ private:
         else if (is_at(";"))
             ++at_;
         statements[number].end = statements.size();
+        statements[number].after = words_.data() + std::min(at_, words_.size());
         statements[number].last_line = lines_[std::min(at_, words_.size()) - 1];
     }
 

@@ -16,6 +16,7 @@ struct Statement {
     std::size_t parent = none;
     std::size_t end = 0;         ///< the number of the first statement that is not within it
     int line = 0, last_line = 0; ///< the second is that of all that is within it
+    const Word* after = nullptr; ///< the first word that is not of it, or within it
     bool has_braces = false;     ///< around what is within it
 
     bool mentions(std::string_view name) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -16,6 +17,8 @@ struct KernelUses {
     Names positive, negative; ///< the numbers whose sign is known
     Names starters;           ///< the kernels that run before the first step, and in no other
     Names repeated;           ///< those that run more than once in a step
+    std::map<std::string, long, std::less<>>
+        switches; ///< the whole numbers that the scene gives, or that a host gave last
     int dimensions = 3;
     bool has_alike_faces = false; ///< the box has the same kind of boundary along all its axes
     bool is_periodic = false;     ///< along all of them

@@ -5,6 +5,7 @@
 
 #include "sim/base/value.h"
 #include "sim/diagnose/text/axis_counts.h"
+#include "sim/diagnose/text/dead_branches.h"
 #include "sim/diagnose/text/idioms.h"
 
 #include <algorithm>
@@ -271,7 +272,9 @@ SourceFile OddLine::mended(SourceFile file) const {
 std::vector<OddLine> odd_lines_in(const std::vector<SourceFile>& files, int dimensions, const KernelUses& uses) {
     std::vector<OddLine> all, lines;
     for (const SourceFile& file : files)
-        std::ranges::move(odd_lines_of(file, dimensions, uses), std::back_inserter(all));
+        for (OddLine& odd : odd_lines_of(without_dead_branches(file, uses), dimensions, uses))
+            if (file.text.compare(odd.offset, odd.found.size(), odd.found) == 0)
+                all.push_back(std::move(odd));
     std::ranges::stable_sort(all, {}, [](const OddLine& odd) { return std::pair(-odd.likelihood, odd.kind); });
     // A statement and a term within it may show the same slip. But an idiom and the other axes are two witnesses.
     std::set<std::tuple<std::string, int, bool>> heard;

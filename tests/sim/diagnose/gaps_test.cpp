@@ -21,7 +21,7 @@ TEST(Gaps, AreFoundWhereTheLooseEndsMeet) {
            6, "Nothing changes s"},
           {"float4 q = x[0];\nfloat4 v = p[1];\nv += dt;\np[1] = v;\nx[0] = q;", 5, "q is stored just as it was"},
           {"p[0].x = 1;\nif (n > 1) {}", 3, "guards nothing"},
-          {"p[0].x = 1;\nfor (int j = 0; j < n; j++) {\n}", 3, "does nothing"},
+          {"p[0].x = 1;\nfor (int j = 0; j < n; j++) {\n}", 4, "does nothing"},
           {"int found = 0;\nfor (int j = 0; j < n; j++) {\np[found].x = j;\n}", 4, "Nothing changes found"},
           {"float s = 1;\nif (n > 0)\ns += p[n - 1].x;\np[0].x = s;", 5, "partner on one side"},
           {"float dx = 2 * dt, dy = 3 * dt, dz = 4 * dt;\np[0] = 0;\np[1].x += dx;\np[1].y += dy;", 5,

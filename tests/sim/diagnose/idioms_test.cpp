@@ -96,6 +96,17 @@ TEST(Idioms, WhatOnlyResemblesASlipIsLeftAlone) {
         EXPECT_TRUE(likely_slips_in(body).empty()) << body;
 }
 
+TEST(Idioms, ABranchThatIsSwitchedOffIsNotRead) {
+    const auto odd_lines_in_mode = [](long mode) {
+        return odd_lines_in({{"k.cl", "kernel void f(global float4* pos, int mode) {\n"
+                                      "if (mode == 1) { d = pos[i] + pos[j]; }\n"
+                                      "else d = pos[i] - pos[j];\n}"}},
+                            3, {.launched = {"f"}, .places = {"pos"}, .switches = {{"mode", mode}}});
+    };
+    EXPECT_TRUE(odd_lines_in_mode(0).empty());
+    EXPECT_EQ(odd_lines_in_mode(1).at(0).where.line, 2);
+}
+
 TEST(Idioms, AnyHeapOfWordsCanBeRead) {
     const std::vector<std::string> words{"(", ")",    "[",  "]",   "{",     "}",   ";",     ",",    "+",
                                          "-", "*",    "/",  "=",   "+=",    "<",   "?",     ":",    ".",

@@ -105,7 +105,7 @@ TEST(LostResults, AKernelThatStoresNothingIsNamedWithWhatItComputes) {
             vel[get_global_id(0)] += acc[get_global_id(0)] * dt;
         })");
     const nlohmann::json cause = scene.explained().at("cause");
-    EXPECT_EQ(cause["line"], 5);
+    EXPECT_EQ(cause["line"], 4);
     EXPECT_THAT(cause["summary"], testing::HasSubstr("takes acc as writable, but never writes it. It computes f,"));
 }
 
