@@ -59,7 +59,8 @@ bool has_its_usual_sign(Investigation& investigation, const TraceSite& site) {
     const std::vector<Word> words = words_of(file->text);
     const auto line_of = [&](const Word& word) { return line_in(*file, word.text.data()); };
     std::size_t usual = 0;
-    for (const Word& word : std::ranges::equal_range(words, site.where.line, {}, line_of)) {
+    for (const Word& word : std::span(std::ranges::lower_bound(words, site.where.line, {}, line_of),
+                                      std::ranges::upper_bound(words, site.where.line, {}, line_of))) {
         const bool is_a_sign = word.text[0] == site.operation.back() && (word.text.size() == 1 || word.text[1] == '=');
         if (!is_a_sign || &word == words.data() || !ends_an_operand((&word)[-1]))
             continue;

@@ -157,12 +157,13 @@ private:
     void look_for_second_half(QuantityKind quantity, const char* name, const std::vector<Advance>& advances) {
         if (advances.size() != 1)
             return;
-        const auto& [at, amount] = advances[0];
+        const StatementAt& at = advances[0].at;
+        const Subexpression* amount = advances[0].amount;
         const std::string_view kernel = at.function->outline.name;
         // The second half may be added to something that is no longer known for a velocity, as after a magnetic turn.
-        const auto repeats_it = [&, half = amount](const Subexpression& whole) {
+        const auto repeats_it = [&](const Subexpression& whole) {
             return &whole != &at.expression() &&
-                   any_part(whole, [&](const Subexpression& part) { return part == *half; });
+                   any_part(whole, [&](const Subexpression& part) { return part == *amount; });
         };
         if (std::ranges::any_of(at.function->expressions, repeats_it) || !is_halved(*amount, *at.function) ||
             !uses_.launched.contains(kernel) || uses_.repeated.contains(kernel))

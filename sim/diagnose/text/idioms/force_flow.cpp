@@ -263,7 +263,7 @@ private:
             return unknown();
         const ForceTerms first = value_of(call.parts[0]);
         const bool is_a_separation = first.size() == 1 && first[0].separations == 1 && first[0].velocities == 0;
-        const ForceTerms size{{.power = is_a_separation ? first[0].power : call.calls({"distance"}) ? 1 : 0}};
+        ForceTerms size{{.power = is_a_separation ? first[0].power : call.calls({"distance"}) ? 1 : 0}};
         if (call.calls({"length", "distance", "hypot", "fabs"}))
             return size;
         if (call.calls({"normalize"}) && is_a_separation)

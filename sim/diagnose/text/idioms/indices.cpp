@@ -52,18 +52,16 @@ void look_at_ring(IdiomReader& reader, const ExpressionPath& path) {
     const Subexpression &sum = wrap.parts[0], &period = wrap.parts[1], &inner = sum.parts[0];
     const Oddity oddity = of_an_index("A period is added so that a step back leaves no negative remainder.");
     const bool has_period_within = inner.is({"+", "-"}) && inner.parts[1] == period;
-    if (sum.is({"-"}) && sum.parts[1] == period)
+    const bool goes_below_zero = sum.is({"-"}) && sum.parts[1].integer() && reader.is_an_integer_variable(inner) &&
+                                 reader.ends_as_a_subscript(path) && reader.comparisons_on_the_way().empty(),
+               needs_no_period = sum.parts[1] == period && inner.is({"+"}) && inner.parts[1].integer() &&
+                                 !reader.has_part([&](const Subexpression&other) {
+                                     return other.is({"-"}) && other.parts == inner.parts;
+                                 });
+    if ((sum.is({"-"}) && sum.parts[1] == period) || goes_below_zero ||
+        (sum.is({"+"}) && sum.parts[1].integer() && has_period_within && inner.is({"+"})))
         reader.add_other_sign(sum, oddity);
-    else if (has_period_within && inner.is({"-"}))
-        reader.add_other_sign(inner, oddity);
-    else if (sum.parts[1].integer() &&
-             (sum.is({"+"}) ? has_period_within
-                            : reader.is_an_integer_variable(inner) && reader.ends_as_a_subscript(path) &&
-                                  reader.comparisons_on_the_way().empty()))
-        reader.add_other_sign(sum, oddity);
-    else if (sum.parts[1] == period && inner.is({"+"}) && inner.parts[1].integer() &&
-             !reader.has_part(
-                 [&](const Subexpression& other) { return other.is({"-"}) && other.parts == inner.parts; }))
+    else if ((has_period_within && inner.is({"-"})) || needs_no_period)
         reader.add_other_sign(inner, oddity);
 }
 
