@@ -53,7 +53,8 @@ TEST(ForceDirections, SoundForcesAndThoseOfUnknownSignAreLeftAlone) {
     for (const char* pair :
          {"sum += (k * (1 - r) - k * dot(u, n)) * n;", "sum -= MASS * d / (r * r * r);", "sum += down * (r - 1) * n;",
           "sum += unheard_of(r) * (r - 1) * n;", "sum += k * (1 - r) * n - (2 - r) * (2 - r) * n;",
-          "sum += k * (float3)(d.y, -d.x, 0) * (r - 1);", "sum += (k - dot(u, u)) * normalize(vel[i]);"})
+          "sum += k * (float3)(d.y, -d.x, 0) * (r - 1);", "float2 both = (float2)(dot(u, n), -r); sum += both.y * n;",
+          "sum += (k - dot(u, u)) * normalize(vel[i]);"})
         EXPECT_TRUE(misdirected("return d;", pair, "sum.y += down;").empty()) << pair;
 }
 

@@ -303,8 +303,13 @@ private:
         if (call.parts.size() == 2 && (type.ends_with('3') || type.ends_with('4')))
             return signed_value_of(call.parts[0]);
         ForceTerms all;
-        for (int lane = 0; lane < std::min<std::ptrdiff_t>(3, std::ssize(call.parts)); ++lane)
-            all = either_of(all, from_lane(signed_value_of(call.parts[static_cast<std::size_t>(lane)]), lane));
+        for (int lane = 0; lane < std::min<std::ptrdiff_t>(3, std::ssize(call.parts)); ++lane) {
+            const ForceTerms terms = signed_value_of(call.parts[static_cast<std::size_t>(lane)]);
+            // Lanes that come from no axis only hold two results, such as a normal and a tangential force.
+            if (std::ranges::any_of(terms, [](const ForceTerm& term) { return !term.is_a_scalar() && term.axis < 0; }))
+                return unknown();
+            all = either_of(all, from_lane(terms, lane));
+        }
         std::erase_if(all, [](const ForceTerm& term) { return term.is_a_scalar() && !term.is_gravity; });
         return all.empty() && !is_zero(call.words) ? unknown() : all;
     }
