@@ -38,6 +38,10 @@ Detection detection_by(const Detector& detector, Investigation& investigation, b
     return detector.look(investigation);
 }
 
+bool may_be_dismissed(const Investigation& investigation, const Detector& detector) {
+    return std::ranges::count(investigation.scene.parameter(keys::watch::dismissed).choices, detector.name) > 0;
+}
+
 /// A cause lies in the launch of its first operation, or else in that of the fault, if that is of the same step.
 void name_launch(Cause& cause, const std::optional<Fault>& fault) {
     if (!cause.launch && !cause.chain.empty() && cause.chain[0].launch > 0)
@@ -84,6 +88,9 @@ Explanation explain(const Case& given, const Progress& progress) {
             explanation.cause = std::move(detection.evidence);
             detection.detail = "It is given as the cause.";
         } else if (detection.evidence) {
+            if (may_be_dismissed(investigation, detector))
+                detection.evidence->advice +=
+                    " To leave this check out, add \"" + std::string(detector.name) + "\" to watch.dismissed.";
             explanation.findings.push_back(std::move(*detection.evidence));
             detection.detail = "It is given as a finding.";
         }

@@ -31,7 +31,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 25> classes{
      {"momentum", "Action and reaction differ"},
      {"symmetry", "Direction or place matters"},
      {"neighbours", "Neighbours are missed"},
-     {"stale_value", "A value outlives its step"},
+     {"stale_value", "A value is stale, or a statement is missing"},
      {"integer", "Integer arithmetic goes wrong"},
      {"precision", "Increments are lost in rounding"},
      {"barrier", "A barrier that only some reach"},

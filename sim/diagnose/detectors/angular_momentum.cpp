@@ -80,7 +80,7 @@ Cause describe_torque(Investigation& investigation, const StoredState& state, co
     Cause cause{.kind = CauseClass::Momentum, .particles = investigation.ids_of({trial.index})};
     cause.summary = fmt::format(
         "The forces between particles do not keep angular momentum. If particle {} is moved a little before step {}, "
-        "with all at rest, the changes of all torques should cancel, but {:.2g}% of them is left.",
+        "with all at rest, the changes of all torques should cancel, but {:.3g}% of them is left.",
         cause.particles[0], with_commas(state.sample.step + 1), 100 * before);
     cause.summary += blame_repairs(investigation, repairs, "they cancel", cause);
     cause.advice = "A force between two points must lie along the line between them. Friction need not, if the "

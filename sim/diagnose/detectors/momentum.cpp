@@ -66,7 +66,7 @@ std::optional<Cause> describe_imbalance(Investigation& investigation, const Stor
         return std::nullopt;
     Cause cause{.kind = CauseClass::Momentum, .particles = investigation.ids_of({worst.index})};
     cause.summary = fmt::format("The forces between particles do not keep momentum. If particle {} is moved a little "
-                                "before step {}, the changes of all forces should cancel, but {:.2g}% of them is left.",
+                                "before step {}, the changes of all forces should cancel, but {:.3g}% of them is left.",
                                 cause.particles[0], with_commas(state.sample.step + 1), 100 * imbalance(worst));
     cause.summary += blame_repairs(investigation, repairs, "they cancel", cause);
     cause.advice = "Two particles must push each other equally, and each is sped up by that force over its own mass. "

@@ -96,7 +96,7 @@ Cause describe_unwritten_memory(Investigation& investigation, const TraceRecord&
                     "the run.",
                     read.step, line_text(investigation, read.site.where), read.kernel, read.buffer, for_whom(cause));
     cause.advice =
-        fmt::format("Write {} before it is read, for example {}.", read.buffer,
+        fmt::format("Write {} before it is read, for example {}. A sum must be cleared in every step.", read.buffer,
                     investigation.setup().program ? "with clEnqueueFillBuffer" : "in a kernel that kernel.init names");
     return cause;
 }

@@ -61,6 +61,9 @@ void find_slip_in_index(Investigation& investigation, Cause& cause) {
             orders.alteration = {number, kind};
             const TracedReplay::Pass pass =
                 replay.run(replay.earliest(), std::max<std::int64_t>(1, cause.step), orders);
+            // A loop that has been made endless runs to its guard's limit, which takes a GPU many seconds.
+            if (pass.fault && pass.fault->kind == FaultKind::Timeout)
+                tries_left = -1;
             if (pass.fault || (is_unwritten && pass.find(cause.chain[0].site_number, TraceEvent::Unwritten)))
                 continue;
             // Leaving out a whole row of neighbours avoids the access too. The right change keeps the most work.

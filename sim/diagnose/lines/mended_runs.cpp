@@ -47,8 +47,9 @@ void find_odd_line(Investigation& investigation, Cause& cause) {
         }
         if (!holds_when_mended(investigation, odd, steps))
             continue;
-        const std::string sentences = fmt::format("{} With that, the run holds until step {}, where the test ends.",
-                                                  odd_line_text(investigation, odd), with_commas(steps));
+        const std::string sentences =
+            fmt::format("{} With that change, the run holds until step {}, where the test ends.",
+                        odd_line_text(investigation, odd), with_commas(steps));
         // These two name nothing that is wrong in the kernels.
         if (cause.kind == CauseClass::Unknown || cause.kind == CauseClass::TimeStep)
             cause = {.kind = odd.effect, .step = cause.step, .particles = cause.particles, .summary = sentences};

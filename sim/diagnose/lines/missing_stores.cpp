@@ -1,5 +1,6 @@
 #include "sim/diagnose/lines/lines.h"
 #include "sim/diagnose/text/lost_results.h"
+#include "sim/diagnose/traced_replay.h"
 #include "sim/diagnose/wording.h"
 
 #include <fmt/format.h>
@@ -8,13 +9,27 @@
 
 namespace nanscope {
 
+namespace {
+
+bool is_written_by_its_reader(Investigation& investigation, const TraceRecord& read) {
+    return std::ranges::any_of(investigation.replay()->tracer().launches(), [&](const Tracer::TracedLaunch& launch) {
+        const auto buffer = std::ranges::find(launch.kernel->arguments, read.buffer, &Argument::name);
+        return launch.kernel->name == read.kernel && buffer != launch.kernel->arguments.end() && buffer->written;
+    });
+}
+
+} // namespace
+
 void find_missing_store(Investigation& investigation, Cause& cause) {
     const bool is_unwritten = cause.kind == CauseClass::Uninitialized && !cause.chain.empty();
     if ((cause.where.line > 0 && !is_unwritten && cause.kind != CauseClass::Integrator) ||
         !investigation.kernel_replay())
         return;
     for (const LostResult& lost : lost_results(investigation)) {
-        if (is_unwritten && std::ranges::count(lost.unwritten, cause.chain[0].buffer) == 0)
+        // A buffer that is added to, and not cleared first, lacks no store elsewhere.
+        if (is_unwritten ? std::ranges::count(lost.unwritten, cause.chain[0].buffer) == 0 ||
+                               is_written_by_its_reader(investigation, cause.chain[0])
+                         : cause.kind == CauseClass::Momentum || cause.kind == CauseClass::Symmetry)
             continue;
         cause.summary +=
             fmt::format(" {} A store may be missing near {}.", lost.text(), line_text(investigation, lost.end));

@@ -218,7 +218,7 @@ std::string blame_repairs(Investigation& investigation, const std::vector<Repair
     std::ranges::transform(repairs, std::back_inserter(suspects), &Repair::operation);
     const std::string others = blame_first(investigation, suspects, cause);
     if (const OddLine* odd = repairs[0].mending)
-        return fmt::format(" {} With that, {}.{}", odd_line_text(investigation, *odd), outcome, others);
+        return fmt::format(" {} With that change, {}.{}", odd_line_text(investigation, *odd), outcome, others);
     return fmt::format(" Take {} {}, and {}.{}", operation_text(investigation, suspects[0].site), repairs[0].text(),
                        outcome, others);
 }

@@ -20,6 +20,17 @@ using LooseEnds = std::vector<LooseEnd>;
 
 constexpr std::ptrdiff_t most_untidy_functions = 2;
 
+/// A comment that has a semicolon and an `=` or a bracket in it was once a statement.
+void add_names_in_old_code(std::string_view source, std::set<std::string_view>& names) {
+    for (std::size_t start = source.find("//"), end = 0; start != std::string_view::npos;
+         start = source.find("//", end)) {
+        end = source.find('\n', start);
+        const std::string_view comment = source.substr(start + 2, end - start - 2);
+        if (comment.find(';') != std::string_view::npos && comment.find_first_of("=(") != std::string_view::npos)
+            std::ranges::copy(lexemes_of(comment), std::inserter(names, names.end()));
+    }
+}
+
 /// Where the copies for two axes show what the third lacks, they also show its place.
 void add_missing_axes(const SourceFile& file, const FunctionText& function, std::span<const OddLine> odd_lines,
                       LooseEnds& ends) {
@@ -61,13 +72,14 @@ std::vector<TextGap> gaps_in(const std::vector<SourceFile>& files, const KernelU
     std::list<std::vector<Word>> words;
     std::vector<FunctionText> outlines;
     std::vector<const SourceFile*> homes;
-    std::set<std::string_view> in_macros, called(uses.launched.begin(), uses.launched.end());
+    std::set<std::string_view> in_macros, in_comments, called(uses.launched.begin(), uses.launched.end());
     bool has_references = false;
     for (const SourceFile& file : files) {
         for_each_token(file.text, [&](const Token& token) {
             if (!token.directive.empty())
                 in_macros.insert(token.text);
         });
+        add_names_in_old_code(file.text, in_comments);
         for (FunctionText& function : functions_in(file.text, words.emplace_back(words_of(file.text)))) {
             has_references |=
                 std::ranges::any_of(function.parameters, [](const auto& each) { return has_word(each, "&"); });
@@ -92,14 +104,14 @@ std::vector<TextGap> gaps_in(const std::vector<SourceFile>& files, const KernelU
         for (const Statement& statement : function.statements)
             for (const Word& word : statement.words)
                 called.insert(word.text);
-        LooseEnds ends = loose_ends_of({parsed, quantities, uses, in_macros, has_references});
-        if (ends.empty())
+        LooseEnds ends = loose_ends_of({parsed, quantities, uses, in_macros, in_comments, has_references});
+        if (std::ranges::count(ends, LooseEnd::Weight::Aside, &LooseEnd::weight) == std::ssize(ends))
             continue;
         add_missing_axes(file, function, odd_lines, ends);
         ends_by_function[number] = std::move(ends);
     }
     // Where an argument is left over, that is where the part was.
-    const auto is_a_hint = [](const LooseEnd& end) { return end.weight == LooseEnd::Weight::Hint; };
+    const auto is_a_hint = [](const LooseEnd& end) { return end.weight >= LooseEnd::Weight::Hint; };
     const auto has_more_than_hints = [&](const auto& entry) { return !std::ranges::all_of(entry.second, is_a_hint); };
     const bool has_loose_ends = std::ranges::any_of(ends_by_function, has_more_than_hints);
     for (const MissingPart& part : missing_parts(quantities, uses))
@@ -116,7 +128,7 @@ std::vector<TextGap> gaps_in(const std::vector<SourceFile>& files, const KernelU
     std::vector<TextGap> gaps;
     for (auto& [number, ends] : ends_by_function) {
         if (!std::ranges::all_of(ends, is_a_hint))
-            std::erase_if(ends, is_a_hint);
+            std::erase_if(ends, [](const LooseEnd& end) { return end.weight == LooseEnd::Weight::Hint; });
         else if (functions_with_more > 0)
             continue;
         // Whoever leaves spare arguments in does so in many places. One in code that is otherwise tidy is a sign.

@@ -9,8 +9,8 @@ std::vector<OddLine> broken_idioms(const SourceFile& file, std::span<const Word>
     IdiomSlips slips;
     for (const ParsedFunction& function : quantities.functions()) {
         IdiomReader reader(quantities, uses, function, slips);
-        for (const auto read : {read_geometry, read_vectors, read_forces, read_advances, read_layouts, read_loops,
-                                read_indices, read_ranges, read_digits, read_random_numbers})
+        for (const auto read : {read_geometry, read_vectors, read_forces, read_totals, read_partners, read_advances,
+                                read_layouts, read_loops, read_indices, read_ranges, read_digits, read_random_numbers})
             read(reader);
     }
     read_flat_subscripts(quantities, slips);

@@ -13,8 +13,8 @@ namespace {
 std::optional<bool> pulls_towards_the_start(const ParsedFunction& function, std::size_t number) {
     const Subexpression& test = function.expressions[number];
     if (function.outline.statements[number].kind != Statement::Kind::Test ||
-        function.outline.statements[number].end != number + 2 || !function.expressions[number + 1].is({"+=", "-="}) ||
-        !test.is({"<", ">"}) || !test.parts[0].is_a_name())
+        function.outline.statements[number].end != number + 2 ||
+        !function.expressions[number + 1].is({"+=", "-=", "="}) || !test.is({"<", ">"}) || !test.parts[0].is_a_name())
         return std::nullopt;
     const bool is_lower = test.is({">"}) && test.parts[1].integer() == 0,
                is_upper = test.is({"<"}) && test.parts[1].is({"-"}) && test.parts[1].parts[1].integer();
@@ -33,7 +33,7 @@ void look_for_one_sided_chain(const ParsedFunction& function, std::vector<LooseE
         return;
     const auto [number, is_lower] = sides[0];
     // The partner before comes first. A chain may also be written for one bond each, which stores into both ends.
-    if (function.expressions[number + 1].parts[0].is_a_name())
+    if (const Subexpression& pull = function.expressions[number + 1]; pull.parts[0].is_a_name() && !pull.is({"="}))
         ends.push_back({LooseEnd::Weight::Telling,
                         {},
                         fmt::format("Line {} takes the partner on one side, and no line takes the other.",

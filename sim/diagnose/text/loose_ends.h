@@ -11,6 +11,7 @@ struct LooseEnd {
         Telling,
         Spare, ///< sound code has such signs too, as it has arguments that are not used
         Hint,  ///< it is only a habit that is broken, which counts once something is known to be wrong
+        Aside, ///< it only helps to place what another sign shows
     };
 
     Weight weight = Weight::Telling;
@@ -24,8 +25,9 @@ struct FunctionInContext {
     const ParsedFunction& parsed;
     const QuantityFlow& quantities;
     const KernelUses& uses;
-    const std::set<std::string_view>& in_macros; ///< names whose uses cannot be seen
-    bool has_references;                         ///< so any call may change a variable
+    const std::set<std::string_view>& in_macros;   ///< names whose uses cannot be seen
+    const std::set<std::string_view>& in_comments; ///< those of code that has been commented out
+    bool has_references;                           ///< so any call may change a variable
 };
 
 std::vector<LooseEnd> loose_ends_of(const FunctionInContext& context);

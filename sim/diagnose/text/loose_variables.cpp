@@ -79,6 +79,11 @@ private:
         if (!is_telling &&
             (variable.first_value[0].text.starts_with("get_") || has_word(variable.first_value, "threadIdx")))
             return;
+        // A count or an energy is often kept only for looking at, and its use commented out.
+        static const NamePattern diagnostic("^(e_?pot|pe|pot|potential|energy|vir|virial|e_?kin|ke|debug|dbg|tmp)$");
+        const bool is_an_aside = (is_whole_number_type(variable.type) && !variable.changes.empty()) ||
+                                 diagnostic.is_in(variable.name) || context_.in_comments.contains(variable.name) ||
+                                 !is_telling;
         const std::size_t write = variable.last_write();
         const auto use_of = [&](const LocalVariable* other) {
             if (!other)
@@ -94,7 +99,7 @@ private:
                          order = between_uses(function_, use_of(neighbour_of(variable, -1)),
                                               use_of(neighbour_of(variable, 1)), 2);
         ends_.push_back(
-            {is_telling ? LooseEnd::Weight::Telling : LooseEnd::Weight::Hint, variable.name,
+            {is_an_aside ? LooseEnd::Weight::Aside : LooseEnd::Weight::Telling, variable.name,
              fmt::format("Nothing uses the value that {} is given on line {}.", variable.name, statements_[write].line),
              [soon, order, usual](const Opening& opening) { return soon(opening) * order(opening) * usual(opening); }});
     }

@@ -60,10 +60,12 @@ public:
         return gain + (is_idle(word, axis) ? least_gain : 0) - (spoils_a_pure_one ? gain_of_a_pattern : 0);
     }
 
-    /// As `box.x` is, where the box is a cube.
-    bool is_always_along_x(const Word& word) const {
+    /// As `box.x` is, where the box is a cube, or the one lane that is taken of a pair of results.
+    bool is_no_direction(const Word& word) const {
         const Counts& counts = counts_.at(key_of(*around_.at(&word)[0]));
-        return counts[1] + counts[2] == 0;
+        const bool is_alone =
+            std::ranges::count_if(homes_.at(&word)->words, [](const Word& each) { return each.axis >= 0; }) == 1;
+        return counts[1] + counts[2] == 0 || (is_alone && word.text.size() == 1 && counts[0] + counts[2] == 0);
     }
 
     /// Each word with an axis, in the statement or the head that it stands in.
@@ -199,9 +201,9 @@ std::vector<OddLine> uneven_axes(const SourceFile& file, std::span<const Phrase>
     });
     std::vector<OddLine> lines;
     for (const auto& [word, axis] : std::span(best).first(std::min<std::size_t>(2, best.size()))) {
-        const double likelihood = !lines.empty()                                            ? possible_slip
-                                  : most >= telling_gain && !tally.is_always_along_x(*word) ? likely_slip
-                                                                                            : plausible_slip;
+        const double likelihood = !lines.empty()                                          ? possible_slip
+                                  : most >= telling_gain && !tally.is_no_direction(*word) ? likely_slip
+                                                                                          : plausible_slip;
         lines.push_back(with_axis(file, tally.homes().at(word)->text(), *word, axis, likelihood));
     }
     return lines;

@@ -55,7 +55,8 @@ TEST(Gaps, TheOrderOfAStepTellsWhatIsMissingAndWhere) {
 
 TEST(Gaps, AreNotSeenInSoundCode) {
     for (const char* body :
-         {"int id = get_global_id(0);", "float t = 0; for (int j = 0; j < n; j++) { p[j].x = t; t += dt; }",
+         {"int id = get_global_id(0); float m = p[0].w;", "int hits = 0; for (int j = 0; j < n; j++) hits++;",
+          "float a = 2 * dt; // p[0].x = a;", "float t = 0; for (int j = 0; j < n; j++) { p[j].x = t; t += dt; }",
           "float s = 0; for (int j = 0; j < n; j++) add(&s); p[0].x = s;",
           "float floor = 0; if (n > 1) p[0].x = 1; p[0].y = floor;", "uint s = n; p[0].x = s; s = s * 69069 + 1;",
           "if (n > 1) {} else p[0].x = 1;", "float a = 2 * dt;\n#define A a\np[0].x = A;", "((( if (",
@@ -63,7 +64,7 @@ TEST(Gaps, AreNotSeenInSoundCode) {
         EXPECT_TRUE(gaps_with(body).empty()) << body;
     EXPECT_TRUE(gaps_with("", "void never_called(float a) { float b = 2 * a; }").empty());
     EXPECT_TRUE(gaps_with(std::string(10'000, '{') + std::string(10'000, '}')).empty());
-    EXPECT_FALSE(gaps_with("float m = p[0].w;").at(0).is_telling);
+
     EXPECT_FALSE(gaps_with("g(1, 2);", "void g(float a, float spare) { h(a); }").at(0).is_telling);
 }
 

@@ -90,6 +90,24 @@ TEST(Laws, TheLineThatMadeAStrayIndexIsASuspect) {
     EXPECT_EQ(scene.explained().at("cause").at("other_suspects").at(0)["line"], 2);
 }
 
+TEST(Laws, AnOwnMassInPlaceOfThePartnersIsFoundWithItsCheck) {
+    const KernelScene scene(
+        "steps = 10\nbox.boundary = 'open'\n"
+        "particles = [{count = 16, species = ['A', 'B'], shares = [1, 1], mass = [1, 3]}]",
+        R"(kernel void pull(global const float4* pos, global float4* vel, global const float* mass, int n, float dt) {
+        int i = get_global_id(0);
+        for (int j = 0; j < n; ++j)
+            vel[i].xyz += 0.01f * mass[i] * (pos[j].xyz - pos[i].xyz) * dt;
+    }
+    kernel void move(global float4* pos, global const float4* vel, float dt) {
+        pos[get_global_id(0)].xyz += dt * vel[get_global_id(0)].xyz;
+    })");
+    const nlohmann::json finding = scene.explained(0).at("findings").at(0);
+    EXPECT_EQ(finding["line"], 4);
+    EXPECT_THAT(finding["summary"], testing::HasSubstr("'mass[j]' is usual"));
+    EXPECT_THAT(finding["advice"], testing::HasSubstr("add \"momentum\" to watch.dismissed"));
+}
+
 TEST(Laws, ABindingOneGivesACauseWithItsCallSite) {
     const nlohmann::json cause = with_slip(1, "watch.laws=['symmetry']", 3).at("cause");
     EXPECT_EQ(cause["line"], 7);

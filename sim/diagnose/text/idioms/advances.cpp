@@ -72,6 +72,26 @@ void look_at_advance(IdiomReader& reader, const ExpressionPath& path) {
         add("A step adds dt times a rate.");
 }
 
+/// As in `v.y -= g * dt`. A program that has no dt counts in steps.
+void look_at_kick(IdiomReader& reader, const ExpressionPath& path) {
+    static const NamePattern acceleration("^(g|grav(ity)?|acc(el(eration)?)?|forces?)$");
+    const Subexpression& kick = *path.back();
+    if (!kick.is({"+=", "-="}) || reader.quantity_of(kick.parts[0]) != QuantityKind::Velocity ||
+        reader.is_conditional())
+        return;
+    const Subexpression& rate = kick.parts[1];
+    const auto dt = std::ranges::find_if(reader.uses.time_steps, [&](const std::string& name) {
+        return std::ranges::any_of(reader.function.outline.statements,
+                                   [&](const Statement& each) { return each.mentions(name); });
+    });
+    const double size = rate.value().value_or(0);
+    if (dt != reader.uses.time_steps.end() && &reader.meaning_of(rate) == &rate &&
+        ((rate.kind == Subexpression::Kind::Access && acceleration.is_in(rate.field())) ||
+         (size >= 9.8 && size < 9.83)))
+        reader.add(kick, rate.text(), std::string(rate.text()) + " * " + *dt,
+                   {"A kick is an acceleration times dt.", CauseClass::Integrator});
+}
+
 /// As in `k1 + 2 * k2`, or `0.5f * dt * (a0 + a1)`. A difference of two stages is an error, or a term of higher order.
 void look_at_stages(IdiomReader& reader, const ExpressionPath& path) {
     static const NamePattern age("[0-4]$|^k[1-4]|old|new|prev|next");
@@ -144,7 +164,8 @@ void look_at_half_turns(IdiomReader& reader, const ExpressionPath& path) {
 void read_advances(IdiomReader& reader) {
     // Leapfrog and Verlet start with a step backwards.
     if (!reader.is_in_a_starter())
-        reader.apply({look_at_advance, look_at_stages, look_at_damping, look_at_verlet, look_at_half_turns});
+        reader.apply(
+            {look_at_advance, look_at_kick, look_at_stages, look_at_damping, look_at_verlet, look_at_half_turns});
 }
 
 } // namespace nanscope

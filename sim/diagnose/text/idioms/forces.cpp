@@ -218,56 +218,11 @@ void look_at_decay(IdiomReader& reader, const ExpressionPath& path) {
         reader.add_minus(call, call.parts[0], {"This exponential grows with distance or time."});
 }
 
-/// A total that only ever has things taken from it. A drag, a gradient and a separation are rightly taken away.
-void look_at_total(IdiomReader& reader, const ExpressionPath& path) {
-    static const NamePattern amount(
-        "rho|dens|weight|^sum_?(sin|cos|w|m)|heading|align|cent(re|er)|cohes|mean|avg|average"),
-        opposed("drag|fric|damp|grad|deriv|^d_?[uvw]|^de_?d"), density("rho|dens");
-    const Subexpression& sum = *path.back();
-    if (path.size() > 1 || !sum.is({"-="}))
-        return;
-    const Subexpression &total = sum.parts[0], &share = sum.parts[1];
-    if (total.name == share.name && total.parts.size() == 1 && share.parts.size() == 1 && share.parts[0].is({"+"}) &&
-        share.parts[0].parts[0] == total.parts[0] && !share.parts[0].parts[1].value())
-        return reader.add_other_sign(sum, {"A reduction adds its parts."});
-    if (!reader.starts_as_zero(total) || share.is_negation() || opposed.is_in(total))
-        return;
-    const bool is_stored_as_a_density = reader.has_part([&](const Subexpression& other) {
-        return other.is({"="}) && other.parts[1] == total && density.is_in(other.parts[0].name);
-    });
-    if (amount.is_in(total) || is_stored_as_a_density)
-        reader.add_other_sign(sum, {"A density or a mean is summed by adding."});
-    else if (share.kind != Subexpression::Kind::Binary && !opposed.is_in(share.name) &&
-             !reader.is_one_of(share, {QuantityKind::Separation, QuantityKind::Velocity}))
-        reader.add_other_sign(
-            sum, {"A force that is worked out elsewhere is added as it is.", CauseClass::EnergySource, plausible_slip});
-}
-
-/// One helper gives the pull of either neighbour on the same particle.
-void look_at_like_forces(IdiomReader& reader, const ExpressionPath& path) {
-    const Subexpression& sum = *path.back();
-    if (path.size() > 1 || !sum.is({"-="}))
-        return;
-    const Subexpression& call = reader.meaning_of(sum.parts[1]);
-    if (call.kind != Subexpression::Kind::Call || call.parts.empty())
-        return;
-    // The bond before a particle pulls the other way than the one after it, where both are told by their numbers.
-    const auto is_by_number = [&](const Subexpression& argument) {
-        return argument.integer() ||
-               reader.is_an_integer_variable(argument.is({"+", "-"}) ? argument.parts[0] : argument);
-    };
-    if (std::ranges::none_of(call.parts, is_by_number) && reader.has_part([&](const Subexpression& other) {
-            return other.is({"+="}) && other.parts[0] == sum.parts[0] && other.parts[1].name == sum.parts[1].name &&
-                   (other.parts[1].parts.empty() || other.parts[1].parts[0] == call.parts[0]);
-        }))
-        reader.add_other_sign(sum, {"Another line adds what the same helper gives.", CauseClass::Momentum});
-}
-
 } // namespace
 
 void read_forces(IdiomReader& reader) {
-    reader.apply({look_at_balance, look_at_allies, look_at_shares, look_at_margin, look_at_factor, look_at_norm,
-                  look_at_decay, look_at_total, look_at_like_forces});
+    reader.apply(
+        {look_at_balance, look_at_allies, look_at_shares, look_at_margin, look_at_factor, look_at_norm, look_at_decay});
 }
 
 } // namespace nanscope

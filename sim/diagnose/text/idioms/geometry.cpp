@@ -212,11 +212,33 @@ void look_at_guard(IdiomReader& reader, const ExpressionPath& path) {
             {"A distance is never negative, so the test decides nothing.", CauseClass::DivisionByZero, plausible_slip});
 }
 
+/// As in `r2 < cutoff * cutoff`.
+void look_at_cutoff(IdiomReader& reader, const ExpressionPath& path) {
+    static const NamePattern length("^(r_?c|(r_?)?cut(_?off)?(_?r(adius)?)?|radius|range|h)$");
+    const Subexpression& test = *path.back();
+    if (!test.is({"<", "<=", ">", ">="}) || !test.parts[1].is_a_name() || !length.is_in(test.parts[1]) ||
+        reader.quantity_of(test.parts[0]) != QuantityKind::Square ||
+        &reader.meaning_of(test.parts[1]) != &test.parts[1])
+        return;
+    // The host may have squared it, unless it is squared or compared with a distance here too.
+    const Subexpression& cutoff = test.parts[1];
+    const bool is_a_length = !reader.is_an_argument(cutoff) || reader.has_part([&](const Subexpression& other) {
+        return other.kind == Subexpression::Kind::Binary && std::ranges::count(other.parts, cutoff) > 0 &&
+               (other.parts[0] == other.parts[1] || std::ranges::any_of(other.parts, [&](const auto& side) {
+                    return reader.quantity_of(side) == QuantityKind::Distance;
+                }));
+    });
+    const std::string name(cutoff.name);
+    reader.add(test, cutoff.name, name + " * " + name,
+               {"A squared distance is compared with the square of a length.", CauseClass::Neighbours,
+                is_a_length ? likely_slip : plausible_slip});
+}
+
 } // namespace
 
 void read_geometry(IdiomReader& reader) {
     reader.apply({look_at_pair, look_at_image, look_at_wrap, look_at_stop, look_at_distance, look_at_fading,
-                  look_at_squares, look_at_guard});
+                  look_at_squares, look_at_guard, look_at_cutoff});
 }
 
 } // namespace nanscope

@@ -12,6 +12,10 @@ void read_geometry(IdiomReader& reader);
 void read_vectors(IdiomReader& reader);
 /// Wells, decays, smoothing kernels, and what a pair shares.
 void read_forces(IdiomReader& reader);
+/// How forces, densities and means are summed.
+void read_totals(IdiomReader& reader);
+/// A particle's own index where its partner's belongs.
+void read_partners(IdiomReader& reader);
 /// Kicks, moves and the stages of a step.
 void read_advances(IdiomReader& reader);
 /// Where the particles start.
