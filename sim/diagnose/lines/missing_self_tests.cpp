@@ -53,8 +53,10 @@ std::vector<int> lines_for_a_self_test(const QuantityFlow& quantities, const Par
 } // namespace
 
 void find_missing_self_test(Investigation& investigation, Cause& cause) {
-    // Each particle meets itself at once.
-    if (cause.kind != CauseClass::DivisionByZero || cause.step > 1 || cause.particles.size() < 3)
+    // Each particle meets itself at once, so the first few are all among those of the cause.
+    const std::vector<std::int64_t> first_few = investigation.ids_of({0, 1, 2});
+    if (cause.kind != CauseClass::DivisionByZero || cause.step > 1 || first_few.size() < 3 ||
+        std::ranges::mismatch(first_few, cause.particles).in1 != first_few.end())
         return;
     const SourceOfCause source(investigation, cause);
     const KernelUses uses = uses_of_kernels(investigation);

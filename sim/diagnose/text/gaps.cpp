@@ -49,7 +49,10 @@ void add_missing_axes(const SourceFile& file, const FunctionText& function, std:
 
 TextGap gap_from(const SourceFile& file, const FunctionText& function, LooseEnds ends) {
     constexpr std::size_t most_signs = 4, most_places = 3;
+    // One statement does not leave more.
+    constexpr std::size_t most_ends = 12;
     std::ranges::stable_sort(ends, {}, &LooseEnd::weight);
+    ends.resize(std::min(ends.size(), most_ends));
     TextGap gap{.function = std::string(function.name), .is_telling = ends[0].weight == LooseEnd::Weight::Telling};
     gap.likelihood = gap.is_telling ? likely_slip : plausible_slip;
     Texts sentences;

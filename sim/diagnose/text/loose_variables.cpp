@@ -114,7 +114,7 @@ private:
             return;
         const std::size_t use = variable.reads.back(), declaration = variable.declaration;
         const auto change_of = [&](const LocalVariable* other) {
-            return other && !other->changes.empty() && other->changes[0] <= use + 1 && other->first_value.size() < 12 &&
+            return other && !other->changes.empty() && other->changes[0] <= use + 1 &&
                            statements_[other->changes[0]].parent != statements_[declaration].parent
                        ? other->changes[0]
                        : Statement::none;
@@ -124,8 +124,7 @@ private:
             std::ranges::any_of(std::span(statements_).first(use).subspan(declaration), [&](const Statement& each) {
                 return each.kind == Statement::Kind::Loop && (each.end <= use || is_whole_number_type(variable.type));
             });
-        if (starts_empty ? !has_a_loop && std::min(earlier, later) == Statement::none
-                         : std::min(earlier, later) == Statement::none)
+        if (std::min(earlier, later) == Statement::none && !(starts_empty && has_a_loop))
             return;
         const std::size_t loop = function_.loop_around(use),
                           end = loop != Statement::none && loop > declaration ? statements_[loop].end : use;

@@ -102,15 +102,18 @@ void look_at_shares(IdiomReader& reader, const ExpressionPath& path) {
     };
     const auto both = [&](const auto& holds) { return holds(left) && holds(right); };
     // A gas flows from a high pressure to a low one. It is in SPH, beside the densities, that two pressures add up.
-    const bool is_a_flow = pressure.is_in(left.field()) &&
-                           !reader.has_part([](const Subexpression& part) { return density.is_in(part.name); });
+    const auto is_a_flow = [&] {
+        return pressure.is_in(left.field()) && !reader.has_part([](const Subexpression& part) {
+            return part.kind == Subexpression::Kind::Access && density.is_in(part.name);
+        });
+    };
     const bool is_a_mean = left.name == right.name && left.parts.size() == 1 && right.parts.size() == 1 &&
                            left.kind == Subexpression::Kind::Access && left.parts[0].is_a_name() &&
                            right.parts[0].is_a_name() && reader.quantity_of(left) == QuantityKind::Unknown &&
                            is_half_of_a_name(parent_in(path)) && parent_in(path).parts[0].value();
     if (is_a_mean || both(is_over_a_density) ||
         (both(is_of_a_particle) && (both([&](const auto& side) { return is_given(side, size); }) ||
-                                    (both([&](const auto& side) { return is_given(side, shared); }) && !is_a_flow))))
+                                    (both([&](const auto& side) { return is_given(side, shared); }) && !is_a_flow()))))
         reader.add_other_sign(sum, {"What a pair shares is the same for both.", CauseClass::Momentum});
     else if (reader.quantity_of(left) == QuantityKind::Distance && is_given(right, size) && is_of_a_particle(right) &&
              parent_in(path).is({"-"}) && !is_of_a_particle(parent_in(path).parts[1]))

@@ -11,6 +11,8 @@ namespace {
 
 /// A value is followed through so many variables.
 constexpr int longest_chain_of_variables = 4;
+/// A rule looks so far to either side, which keeps the work linear in a generated function of thousands of lines.
+constexpr std::size_t statements_in_sight = 150;
 /// std::regex recurses for each letter of a match.
 constexpr std::size_t longest_spelling = 200;
 
@@ -67,7 +69,14 @@ bool any_factor(const Subexpression& product, const ExpressionTest& matches) {
 IdiomReader::IdiomReader(const QuantityFlow& flow, const KernelUses& kernel_uses, const ParsedFunction& parsed,
                          IdiomSlips& slips)
     : quantities(flow), uses(kernel_uses), function(parsed), slips_(slips) {
+    const auto note_integers = [&](std::span<const Word> words) {
+        for (std::size_t at = 1; at < words.size(); ++at)
+            if (is_whole_number_type(words.subspan(at - 1, 1)))
+                integers_.insert(words[at].text);
+    };
+    std::ranges::for_each(function.outline.parameters, note_integers);
     for_each_statement([&](const Subexpression& whole) {
+        note_integers(statement().words);
         for_each_part(whole, [&](const ExpressionPath& path) {
             if (const Subexpression& part = *path.back(); part.is({"="}) && part.parts[0].is_a_name())
                 settings_[part.parts[0].name].emplace_back(number_, &part.parts[1]);
@@ -89,12 +98,20 @@ void IdiomReader::apply(std::initializer_list<Rule> rules) {
     });
 }
 
+std::size_t IdiomReader::first_in_sight() const {
+    return number_ - std::min(number_, statements_in_sight);
+}
+
+std::size_t IdiomReader::end_of_sight() const {
+    return std::min(function.expressions.size(), number_ + statements_in_sight);
+}
+
 bool IdiomReader::is_one_of(const Subexpression& expression, std::initializer_list<QuantityKind> wanted) const {
     return std::ranges::count(wanted, quantity_of(expression)) > 0;
 }
 
 bool IdiomReader::has_part(const ExpressionTest& matches) const {
-    return std::ranges::any_of(function.expressions,
+    return std::ranges::any_of(std::span(function.expressions).first(end_of_sight()).subspan(first_in_sight()),
                                [&](const Subexpression& whole) { return any_part(whole, matches); });
 }
 
@@ -138,7 +155,7 @@ bool IdiomReader::ends_as(const ExpressionPath& path, PathTest is_there) const {
             carriers.insert(whole.parts[0].name);
     };
     note_carrier(*path[0]);
-    for (std::size_t later = number_ + 1; later < function.expressions.size() && !found && !carriers.empty(); ++later)
+    for (std::size_t later = number_ + 1; later < end_of_sight() && !found && !carriers.empty(); ++later)
         for_each_part(function.expressions[later], [&](const ExpressionPath& use) {
             if (use.back()->is_a_name() && carriers.contains(use.back()->name)) {
                 found |= is_there(use);
@@ -157,15 +174,8 @@ bool IdiomReader::ends_as_a_subscript(const ExpressionPath& path) const {
 }
 
 bool IdiomReader::is_an_integer_variable(const Subexpression& expression) const {
-    const auto declares_it = [&](std::span<const Word> words) {
-        for (std::size_t at = 1; at < words.size(); ++at)
-            if (words[at].text == expression.name && is_whole_number_type(words.subspan(at - 1, 1)))
-                return true;
-        return false;
-    };
     return expression.kind == Subexpression::Kind::Access && expression.parts.empty() &&
-           (std::ranges::any_of(function.outline.parameters, declares_it) ||
-            std::ranges::any_of(function.outline.statements, declares_it, &Statement::words));
+           integers_.contains(expression.name);
 }
 
 bool IdiomReader::is_an_argument(const Subexpression& expression) const {
@@ -181,7 +191,7 @@ bool IdiomReader::starts_as_zero(const Subexpression& variable) const {
 std::vector<const Subexpression*> IdiomReader::comparisons_on_the_way() const {
     const std::vector<Statement>& statements = function.outline.statements;
     std::vector<const Subexpression*> comparisons;
-    for (std::size_t test = 0; test <= number_; ++test) {
+    for (std::size_t test = first_in_sight(); test <= number_; ++test) {
         const bool leaves = statements[test].end == test + 2 && number_ < function.outline.end_of_scope(test) &&
                             (statements[test + 1].mentions("continue") || statements[test + 1].mentions("return"));
         if (test == number_ ||

@@ -59,7 +59,7 @@ public:
 
     QuantityKind quantity_of(const Subexpression& expression) const { return quantities.of(expression, function); }
     bool is_one_of(const Subexpression& expression, std::initializer_list<QuantityKind> wanted) const;
-    /// Whether it holds for any part of the function.
+    /// Whether it holds for any part of the function, or of a long one for any near this statement.
     bool has_part(const ExpressionTest& matches) const;
     /// The same for the statements that stand within this one.
     bool body_has(const ExpressionTest& matches) const;
@@ -95,7 +95,11 @@ private:
     using PathTest = bool (*)(const ExpressionPath&);
     bool ends_as(const ExpressionPath& path, PathTest is_there) const;
 
+    std::size_t first_in_sight() const;
+    std::size_t end_of_sight() const;
+
     IdiomSlips& slips_;
+    std::set<std::string_view> integers_;
     /// For each variable, the statements that set it, with the values.
     std::map<std::string_view, std::vector<std::pair<std::size_t, const Subexpression*>>> settings_;
     std::size_t number_ = 0;
