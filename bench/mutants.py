@@ -106,7 +106,7 @@ class Bench:
         return None if done.returncode == 2 else dict(json.loads(done.stdout))
 
     def scene_of(self, mutant: Mutant, number: int) -> Path:
-        folder = self.folder / f"{mutant.program.name}-{mutant.operator}-{number}"
+        folder = self.folder / mutant.program.parent.name / f"{mutant.program.name}-{mutant.operator}-{number}"
         shutil.copytree(mutant.program, folder, dirs_exist_ok=True)
         lines = (folder / "kernel.cl").read_text().splitlines()
         lines[mutant.line - 1] = mutant.text
