@@ -40,6 +40,11 @@ bool sounds_like_a_row(std::string_view name) {
                                [&](const char* part) { return name.find(part) != std::string_view::npos; });
 }
 
+/// As y and iy do. Either may follow the length of its row, as in `[8 * y + x]`.
+bool sounds_like_a_coordinate(std::string_view name) {
+    return name.size() == 1 || (name.size() == 2 && name.find_first_of("cijk") == 0);
+}
+
 int depth_change(const Word& word) {
     return word.text == "(" || word.text == "[" ? 1 : word.text == ")" || word.text == "]" ? -1 : 0;
 }
@@ -181,7 +186,8 @@ std::vector<Word> words_of(std::string_view source) {
             read_as({"0", "1", "2"});
         }
         // The length of a row, as in `[row * NX + column]`, is the same for the code of every axis.
-        const bool is_a_stride = is_between("*", "") && (subscripts > 0 || sounds_like_a_row(word.text));
+        const bool is_a_stride = is_between("*", "") && !sounds_like_a_coordinate(word.text) &&
+                                 (subscripts > 0 || sounds_like_a_row(word.text));
         const bool is_a_swizzle = is_a_member(at) && word.text.find_first_not_of("xyzw") == std::string_view::npos;
         if (word.axis < 0 && is_name(word.text) && !is_a_stride && !is_a_swizzle)
             find_axis_in_name(word, is_a_member(at) ? members : names);

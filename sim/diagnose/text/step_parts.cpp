@@ -113,7 +113,7 @@ public:
         look_for_second_half(QuantityKind::Place, "positions", moves);
         if (kicks.empty())
             look_for_kick(moves);
-        if (!moves.empty() || kicks.empty() || uses_.places.empty())
+        if (!moves.empty() || kicks.empty() || uses_.places.empty() || moves_something_unknown())
             return std::move(parts_);
         // Of two half kicks, the move follows the first.
         const StatementAt last_of_the_first_kick =
@@ -214,6 +214,16 @@ private:
                               {moves[0].at.statement().line},
                               fmt::format("No statement was seen to kick the velocities with {}.", *stored.begin()),
                               true});
+    }
+
+    /// As `g->where += g->vel * dt` does, where only the struct as a whole is known to hold the positions.
+    bool moves_something_unknown() const {
+        for (const ParsedFunction* function : functions_)
+            for (const Subexpression& whole : function->expressions)
+                if (whole.is({"+="}) && quantities_.of(whole.parts[0], *function) == QuantityKind::Unknown &&
+                    quantities_.of(whole.parts[1], *function) == QuantityKind::Move)
+                    return true;
+        return false;
     }
 
     /// A move that is written in a way that is not understood here would still have dt in it.
